@@ -1,0 +1,1 @@
+"""What two or more commands share: formats, folding, records, models and conventions."""

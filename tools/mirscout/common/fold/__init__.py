@@ -1,0 +1,1 @@
+"""RNA folding in vector registers, with the energy model of ViennaRNA."""

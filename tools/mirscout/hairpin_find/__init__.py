@@ -1,0 +1,1 @@
+"""hairpin-find: from a genome to candidate stem-loops."""

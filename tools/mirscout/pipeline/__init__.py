@@ -1,0 +1,1 @@
+"""mirscout: the main job in one command."""
