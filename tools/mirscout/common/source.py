@@ -1,0 +1,105 @@
+"""Opening an input, and telling its format from its content."""
+
+import io
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+from xopen import xopen
+
+from mirscout.common.errors import DataError
+
+BLOCK = 1 << 20
+
+
+class Kind(StrEnum):
+    FASTA = "FASTA"
+    FASTQ = "FASTQ"
+    GFF3 = "GFF3"
+    BED = "BED"
+    EMBL = "EMBL"
+    JSON = "JSON"
+    EMPTY = "empty"
+    OTHER = "in no known format"
+
+
+NOT_A_RECORD = re.compile(r"\s*(#|$)|(track|browser)\s")
+_FIRST_RECORDS = {
+    Kind.FASTA: r"\s*>",
+    Kind.FASTQ: r"@",
+    Kind.EMBL: r"ID   \S",
+    Kind.JSON: r"\s*\{",
+    Kind.GFF3: r"([^\t]*\t){3}\d+\t\d+\t[^\t]*\t[-+.?]\t",
+    Kind.BED: r"\s*\S+\s+-?\d+\s+-?\d+(\s|$)",
+}
+
+
+class Source:
+    """An open text input, to be read once, by lines or by blocks."""
+
+    def __init__(self, name: str, stream: TextIO) -> None:
+        self.name = name
+        self._stream = stream
+        self._head = self._next_block()
+        self.kind, self.preamble = _sniff(self._head)
+
+    def blocks(self) -> Iterator[str]:
+        """Blocks end at the end of a line, unless that line is longer than a block."""
+        return chain([self._head], iter(self._next_block, ""))
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered from 1, without their line ends."""
+        number, unfinished = 0, ""
+        for block in self.blocks():
+            *lines, unfinished = (unfinished + block).split("\n")
+            yield from enumerate(lines, number + 1)
+            number += len(lines)
+        if unfinished:
+            yield number + 1, unfinished
+
+    def expect(self, role: str, *kinds: Kind) -> None:
+        if self.kind not in kinds:
+            wanted = " or ".join(kind for kind in kinds if kind != Kind.EMPTY)
+            raise self.error(f"is {self.kind}, but {role} must be {wanted}")
+
+    def error(self, problem: str, line: int | None = None) -> DataError:
+        return DataError(self.name, problem, line)
+
+    def _next_block(self) -> str:
+        try:
+            return self._stream.read(BLOCK) + self._stream.readline(BLOCK)
+        except UnicodeDecodeError as cause:
+            raise self.error("is not UTF-8 text; save it as plain text in UTF-8") from cause
+        except Exception as cause:  # each decompressor has exceptions of its own
+            raise self.error(f"is truncated or damaged ({cause}); copy it again") from cause
+
+
+@contextmanager
+def open_source(path: Path | str) -> Iterator[Source]:
+    """Open a plain or compressed file, or standard input for `-`."""
+    is_stdin = str(path) == "-"
+    with (
+        open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as file,
+        # A stream that has only a descriptor gives xopen no file name to go by.
+        open(file.fileno(), "rb", closefd=False) as nameless,
+        xopen(nameless, "rt", encoding="utf-8-sig", threads=0) as stream,
+    ):
+        yield Source("standard input" if is_stdin else str(path), stream)
+
+
+def _sniff(head: str) -> tuple[Kind, list[str]]:
+    """The format, and the comment lines that precede the first record."""
+    preamble, kind = [], Kind.EMPTY
+    for line in io.StringIO(head):
+        if not NOT_A_RECORD.match(line):
+            matches = (kind for kind, start in _FIRST_RECORDS.items() if re.match(start, line))
+            kind = next(matches, Kind.OTHER)
+            break
+        preamble.append(line.rstrip())
+    declares_gff = any(line.startswith("##gff-version") for line in preamble)
+    return Kind.GFF3 if declares_gff else kind, preamble
