@@ -50,4 +50,7 @@ def test_nothing_to_fold():
 
 def test_energies_alone_are_the_same():
     sequences = varied_sequences(2, 10, 100)
-    assert fold(sequences, with_structures=False).energies.tolist() == fold(sequences).energies.tolist()
+    assert (
+        fold(sequences, with_structures=False).energies.tolist()
+        == fold(sequences).energies.tolist()
+    )

@@ -23,7 +23,9 @@ def read_bed(source: Source) -> Iterator[Interval]:
         columns = text.strip().split("\t" if text.strip().count("\t") >= 2 else None)
         seqid, start, stop, name, _, strand = [*map(str.strip, columns), *[""] * 5][:6]
         if not (start.isdecimal() and stop.isdecimal() and int(start) <= int(stop)):
-            problem = f"{start!r} to {stop!r} is no range; BED needs whole numbers, 0 <= start <= end"
+            problem = (
+                f"{start!r} to {stop!r} is no range; BED needs whole numbers, 0 <= start <= end"
+            )
             raise source.error(problem, line)
         if strand not in ("+", "-", ".", ""):
             raise source.error(f"strand {strand!r} in column 6 must be +, - or .", line)

@@ -35,13 +35,17 @@ def run(name: str, command: Callable[..., str]) -> NoReturn:
             if options["debug"]:
                 raise
             _discard_stdout()
-            _fail(name, _describe(problem), BAD_USAGE if isinstance(problem, UsageError) else BAD_DATA)
+            _fail(
+                name, _describe(problem), BAD_USAGE if isinstance(problem, UsageError) else BAD_DATA
+            )
         if not options["quiet"]:
             print(f"{name}: {summary}", file=sys.stderr)
 
     _prepare_process()
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    app.command(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})(guarded)
+    app.command(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})(
+        guarded
+    )
     try:
         code = app(prog_name=name, standalone_mode=False)
     except typer.TyperException as problem:
@@ -89,7 +93,9 @@ def progress(quiet: bool, output: Path | None) -> Iterator[Callable[[str], None]
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
     columns = SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
         task = bar.add_task("starting (the first run also compiles the kernels)", total=None)
         yield lambda text: bar.update(task, description=text)
 

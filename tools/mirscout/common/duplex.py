@@ -22,7 +22,10 @@ def opposite_positions(structure: str) -> np.ndarray:
     opposite = np.empty_like(position)
     middle = (left[-1] + right[-1] + 1) // 2
     # The 3' arm is the 5' arm of the mirror image.
-    for side, sign, own, other in ((position < middle, 1, left, right), (position >= middle, -1, right, left)):
+    for side, sign, own, other in (
+        (position < middle, 1, left, right),
+        (position >= middle, -1, right, left),
+    ):
         at, own, other = sign * position[side], sign * own, sign * other
         outer = np.maximum(np.searchsorted(own, at, side="right") - 1, 0)
         next_partner = np.append(other[1:], own[-1])[outer]
@@ -31,7 +34,7 @@ def opposite_positions(structure: str) -> np.ndarray:
 
 
 def arm_of(structure: str, start: int, stop: int) -> str | None:
-    """"5p" or "3p"; None for a stretch that spans the loop or has no pair."""
+    """ "5p" or "3p"; None for a stretch that spans the loop or has no pair."""
     marks = set(structure[start:stop]) - {"."}
     return {"(": "5p", ")": "3p"}[marks.pop()] if len(marks) == 1 else None
 

@@ -10,7 +10,6 @@ from mirscout.common.gff3 import format_attributes, format_hairpin
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.provenance import Stage, format_stages
 
-
 _FIRST_COLUMNS = "id", "seqid", "start", "end", "strand", "score"
 _LAST_COLUMNS = "sequence", "structure", "attributes"
 # What would split a cell, or make a spreadsheet take it for a formula or a quoted field.
@@ -33,7 +32,9 @@ class Layout:
         columns = *_FIRST_COLUMNS, *self.attribute_columns, *self.detail_columns, *_LAST_COLUMNS
         return "\t".join(columns) + "\n" if kind == Format.TSV else ""
 
-    def records(self, kind: Format, hairpins: list[Hairpin], details: Sequence[str] = ()) -> list[str]:
+    def records(
+        self, kind: Format, hairpins: list[Hairpin], details: Sequence[str] = ()
+    ) -> list[str]:
         """`details` holds, for each hairpin, its detail cells joined by tabs."""
         if kind == Format.GFF3:
             return [format_hairpin(hairpin) for hairpin in hairpins]

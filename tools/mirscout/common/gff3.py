@@ -55,7 +55,9 @@ def format_hairpin(hairpin: Hairpin) -> str:
     return text
 
 
-def read_gff3(source: Source, skipped: Counter[str], streaming: bool) -> Iterator[tuple[int, Hairpin]]:
+def read_gff3(
+    source: Source, skipped: Counter[str], streaming: bool
+) -> Iterator[tuple[int, Hairpin]]:
     """Yield hairpins with their arms and line numbers, and count other features by type."""
     held: dict[str, tuple[int, Hairpin]] = {}
     waiting_arms: defaultdict[str, list[tuple[int, Arm]]] = defaultdict(list)

@@ -36,7 +36,9 @@ def load_model(
             if content["kind"] != kind:
                 raise source.error(f"is a model for {content['kind']}, not for {kind}")
             if (version := content["format_version"]) > FORMAT_VERSION:
-                problem = f"has model format {version}, but this mirscout reads up to {FORMAT_VERSION}"
+                problem = (
+                    f"has model format {version}, but this mirscout reads up to {FORMAT_VERSION}"
+                )
                 raise source.error(f"{problem}; upgrade mirscout")
             return build(content)
         except KeyError as missing:

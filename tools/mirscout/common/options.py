@@ -37,11 +37,18 @@ Candidates = Annotated[
 ]
 OutputFile = Annotated[
     Path | None,
-    Option("--output", "-o", metavar="FILE", help="Bgzipped if it ends in .gz.  [default: standard output]"),
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Bgzipped if it ends in .gz.  [default: standard output]",
+    ),
 ]
 OutputFormat = Annotated[
     Format | None,
-    Option("--format", case_sensitive=False, help="[default: by the output's extension, else gff3]"),
+    Option(
+        "--format", case_sensitive=False, help="[default: by the output's extension, else gff3]"
+    ),
 ]
 GenomeOfCandidates = Annotated[
     Path | None,
@@ -53,20 +60,25 @@ Regions = Annotated[
 ]
 SeqidMap = Annotated[
     Path | None,
-    Option("--seqid-map", metavar="FILE", help="Synonyms of sequence names: UCSC chromAlias, or two columns."),
+    Option(
+        "--seqid-map",
+        metavar="FILE",
+        help="Synonyms of sequence names: UCSC chromAlias, or two columns.",
+    ),
 ]
 ShardOfScan = Annotated[
-    str | None, Option("--shard", metavar="I/N", help="Do part I of N of the work; I counts from 1.")
+    str | None,
+    Option("--shard", metavar="I/N", help="Do part I of N of the work; I counts from 1."),
 ]
 SkipMasked = Annotated[
     bool, Option("--skip-masked", help="Leave out hairpins that are more than half lower case.")
 ]
-ModelName = Annotated[
-    str, Option("--model", metavar="NAME|FILE", help="A shipped model, or a file from the trainer.")
+Threads = Annotated[
+    int, Option("--threads", min=1, metavar="N", help="Results do not depend on it.")
 ]
-Threads = Annotated[int, Option("--threads", min=1, metavar="N", help="Results do not depend on it.")]
 Quiet = Annotated[bool, Option("--quiet", help="No progress and no summary.")]
 Debug = Annotated[bool, Option("--debug", help="Show a traceback with an error.")]
 Version = Annotated[
-    bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    bool,
+    Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
 ]

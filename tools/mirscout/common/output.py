@@ -38,7 +38,9 @@ def open_output(path: Path | None, inputs: Iterable[Path | None] = ()) -> Iterat
         yield Output(sys.stdout.buffer, False)
         sys.stdout.buffer.flush()
         return
-    if path.is_file() and any(other and other.exists() and path.samefile(other) for other in inputs):
+    if path.is_file() and any(
+        other and other.exists() and path.samefile(other) for other in inputs
+    ):
         raise UsageError(f"{path} is also an input; choose another output")
     is_special = path.is_relative_to("/dev/fd") or path == Path("/dev/stdout")
     is_special |= path.exists() and not path.is_file()

@@ -53,7 +53,11 @@ class Placed(Generic[Feature]):
 
     def on(self, name: str, length: int) -> list[Feature]:
         self._genome_name = self._genome_name or name
-        rows = [row for alias in self._synonyms.get(name, [name]) for row in self._waiting.pop(alias, [])]
+        rows = [
+            row
+            for alias in self._synonyms.get(name, [name])
+            for row in self._waiting.pop(alias, [])
+        ]
         for line, stop, _ in rows:
             if stop > length:
                 problem = f"ends at {stop:,}, past the end of {name!r} ({length:,} nt)"
@@ -64,6 +68,8 @@ class Placed(Generic[Feature]):
         """The features on sequences that the genome lacks. It is an error if that is all of them."""
         if self._waiting and len(self._waiting) == self._names_in_file:
             names = f"{next(iter(self._waiting))!r} here, {self._genome_name!r} there"
-            problem = f"shares no sequence name with the genome ({names}); match them with --seqid-map"
+            problem = (
+                f"shares no sequence name with the genome ({names}); match them with --seqid-map"
+            )
             raise DataError(self._file, problem)
         return [feature for rows in self._waiting.values() for _, _, feature in rows]

@@ -19,7 +19,9 @@ class Stage(NamedTuple):
 
 def stage(command: str, **settings: object) -> Stage:
     """Settings that are None are left out."""
-    given = {key.replace("_", "-"): str(value) for key, value in settings.items() if value is not None}
+    given = {
+        key.replace("_", "-"): str(value) for key, value in settings.items() if value is not None
+    }
     return Stage(command, {"version": __version__, **given})
 
 

@@ -105,7 +105,9 @@ class Scan:
             for first, last in _merged(stretches, gap=2 * margin):
                 for start in range(first, last, JOB_BASES):
                     stop, origin = min(start + JOB_BASES, last), max(start - margin, 0)
-                    yield Piece(name, start, stop, origin, letters[origin : stop + margin].decode(), edges)
+                    yield Piece(
+                        name, start, stop, origin, letters[origin : stop + margin].decode(), edges
+                    )
             del letters  # or it would stay in memory beside the next sequence
         if self._placed:
             self.regions_elsewhere = len(self._placed.left_over())

@@ -4,7 +4,7 @@ Every pair gets the energy of the best unbranched stem that it closes. By energy
 stem would grow on through chance pairs, and G+C-rich sequence would always win. So pairs are
 compared by stability, in kcal/mol:
 
-    -energy - 0.1 (G+C count - A+U count) - 0.3 (bases beyond the first 80)
+    -energy - 0.1 (G+C count - A+U count) - 0.5 (bases beyond the first 85)
 
 The most stable pair around each centre is traced if no centre nearby has a better one. Every
 step looks only at a bounded neighbourhood, which is why tiles leave no seams.
@@ -32,7 +32,7 @@ REACH = (NARROW_SPAN + PEAK_RADIUS) // 2 + 1  # bases from a centre that can aff
 
 # In the units of the energy tables.
 _BASE_CHARGES = np.array([0, -10, 10, 10, -10], np.int16)
-_FREE_LENGTH, _LENGTH_CHARGE = 80, 30
+_FREE_LENGTH, _LENGTH_CHARGE = 85, 50
 _NEVER = int(IMPOSSIBLE["int16"])
 
 

@@ -7,8 +7,22 @@ import numpy as np
 
 from mirscout.common.bases import Tape, encode, tape
 from mirscout.common.fold.costs import MAX_LOOP, MIN_SPAN, Costs, energies
-from mirscout.common.fold.tables import FIRST, NARROW_SPAN, Tables, can_pair, load_sequence, new_tables
-from mirscout.common.fold.traceback import CLOSE, OPEN, UNPAIRED, hairpin_energy, loop_energy, terminal_penalty
+from mirscout.common.fold.tables import (
+    FIRST,
+    NARROW_SPAN,
+    Tables,
+    can_pair,
+    load_sequence,
+    new_tables,
+)
+from mirscout.common.fold.traceback import (
+    CLOSE,
+    OPEN,
+    UNPAIRED,
+    hairpin_energy,
+    loop_energy,
+    terminal_penalty,
+)
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.jit import kernel, step
 from mirscout.common.stem_loops import best_stem_loops
@@ -86,7 +100,9 @@ def _evaluate(hairpins: list[Hairpin]) -> Stems:
 
 
 @kernel
-def _energies(tables: Tables, costs: Costs, codes: Tape, structures: Tape, found: np.ndarray) -> None:
+def _energies(
+    tables: Tables, costs: Costs, codes: Tape, structures: Tape, found: np.ndarray
+) -> None:
     for k in range(len(found)):
         start, stop = codes.bounds[k], codes.bounds[k + 1]
         found[k] = _NO_STEM_LOOP

@@ -42,7 +42,13 @@ def hairpin_find(
     ] = DEFAULT.max_bulge,
     min_match_ratio: Annotated[
         float,
-        Option(min=0, max=1, metavar="SHARE", callback=options.finite, help="Least share of stem positions that are pairs."),
+        Option(
+            min=0,
+            max=1,
+            metavar="SHARE",
+            callback=options.finite,
+            help="Least share of stem positions that are pairs.",
+        ),
     ] = DEFAULT.min_match_ratio,
     skip_masked: options.SkipMasked = False,
     regions: options.Regions = None,
@@ -69,7 +75,9 @@ def hairpin_find(
         raise UsageError(f"--min-length {min_length} is above --max-length {max_length}")
     shape = min_pairs, min_window_pairs, max_bulge, min_match_ratio
     rules = StemRules(min_length, max_length, max_loop, *shape, min_score)
-    finder = Finder(rules, skip_masked, Scan(regions, seqid_map, Shard.parse(shard) if shard else None))
+    finder = Finder(
+        rules, skip_masked, Scan(regions, seqid_map, Shard.parse(shard) if shard else None)
+    )
     kind, layout, total = output_format or format_of(output), finder.layout(), 0
 
     with (

@@ -33,7 +33,9 @@ class Finder:
     scan: Scan = field(default_factory=Scan)
 
     def stage(self) -> Stage:
-        return stage(COMMAND, **self.rules._asdict(), skip_masked=self.skip_masked, **self.scan.settings)
+        return stage(
+            COMMAND, **self.rules._asdict(), skip_masked=self.skip_masked, **self.scan.settings
+        )
 
     def layout(self) -> Layout:
         return Layout([self.stage()], lambda stability: 10 * stability, COLUMNS)
@@ -46,7 +48,9 @@ class Finder:
         forward = [as_rna(piece.letters) for piece in pieces]
         strands = [*forward, *map(reverse_complement, forward)]
         found = find_stem_loops(strands, self.rules)
-        found = found.take(best_nearby(found.sequence * _PIECE_APART + found.centre, found.stability))
+        found = found.take(
+            best_nearby(found.sequence * _PIECE_APART + found.centre, found.stability)
+        )
 
         is_minus, number = np.divmod(found.sequence, len(pieces))
         places = np.array([(p.origin, p.origin + len(p.letters), p.start, p.stop) for p in pieces])
@@ -54,7 +58,9 @@ class Finder:
         start = np.where(is_minus, end - found.stop, origin + found.start)
         stop = start + found.stop - found.start
         centre = np.where(is_minus, 2 * end - found.centre, 2 * origin + found.centre)
-        locus = _loci(number * _PIECE_APART + centre - 2 * origin, is_minus) % _PIECE_APART + 2 * origin
+        locus = (
+            _loci(number * _PIECE_APART + centre - 2 * origin, is_minus) % _PIECE_APART + 2 * origin
+        )
 
         wanted = (first <= start) & (start < last)
         if self.scan.regions is not None:
@@ -63,14 +69,20 @@ class Finder:
         order = np.lexsort((is_minus, stop, start, number))
         columns = found.sequence, number, start, stop, found.start, locus // 2 + 1
         scores = found.stability / 100, found.energy / 100
-        rows = (column[order[wanted[order]]].tolist() for column in (*columns, *scores, found.structure))
+        rows = (
+            column[order[wanted[order]]].tolist() for column in (*columns, *scores, found.structure)
+        )
         return self._records(pieces, strands, zip(*rows, strict=True))
 
-    def _records(self, pieces: list[Piece], strands: list[str], rows: Iterator[tuple]) -> list[Hairpin]:
+    def _records(
+        self, pieces: list[Piece], strands: list[str], rows: Iterator[tuple]
+    ) -> list[Hairpin]:
         hairpins, escaped = [], [escape(piece.seqid) for piece in pieces]
         for strand, number, start, stop, offset, locus, stability, energy, structure in rows:
             piece = pieces[number]
-            if self.skip_masked and _is_masked(piece.letters[start - piece.origin : stop - piece.origin]):
+            if self.skip_masked and _is_masked(
+                piece.letters[start - piece.origin : stop - piece.origin]
+            ):
                 continue
             hairpin = Hairpin(piece.seqid, start, stop, "+" if strand == number else "-")
             hairpin.cut_from(strands[strand], offset)
@@ -81,7 +93,9 @@ class Finder:
         return hairpins
 
 
-def find_hairpins(genome: Path | str, finder: Finder | None = None, threads: int = 1) -> Iterator[Hairpin]:
+def find_hairpins(
+    genome: Path | str, finder: Finder | None = None, threads: int = 1
+) -> Iterator[Hairpin]:
     """All hairpins of a FASTA file, in order of position."""
     finder = finder or Finder()
     with open_source(genome) as source:

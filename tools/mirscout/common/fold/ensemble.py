@@ -24,7 +24,10 @@ from mirscout.common.jit import kernel, step
 
 # Cell type and energy charged per base. A sequence whose weights leave the range of one
 # setting goes on to the next; the first serves nearly every hairpin at twice the speed.
-_SETTINGS = (np.float32, 30.0), *((np.float64, energy) for energy in (30.0, 0.0, 70.0, 110.0, 150.0))
+_SETTINGS = (
+    (np.float32, 30.0),
+    *((np.float64, energy) for energy in (30.0, 0.0, 70.0, 110.0, 150.0)),
+)
 _NEGLIGIBLE = 1e-7
 
 
@@ -81,7 +84,9 @@ def _ensembles(
         if 1 / limit < fold_exterior(tables, branches, costs, FIRST, end) < limit:
             fill_outside(tables, branches, outside, costs, end)
             matrix = matrices.data[matrices.bounds[k] : matrices.bounds[k + 1]]
-            found.entropy[k], found.distance[k] = _read_off(tables, branches, outside, end, limit, matrix)
+            found.entropy[k], found.distance[k] = _read_off(
+                tables, branches, outside, end, limit, matrix
+            )
         if np.isnan(found.entropy[k]):
             # Infinities must not stay in margins that the next sequence multiplies by zero.
             for plane in (branches.some, branches.several, branches.single, outside.opened):

@@ -23,7 +23,13 @@ from mirscout.common.fold.lanes import (
     store,
     where_flagged,
 )
-from mirscout.common.fold.loops import interior_loops, mismatches, offer_as_far_end, only_pairable, start_pass
+from mirscout.common.fold.loops import (
+    interior_loops,
+    mismatches,
+    offer_as_far_end,
+    only_pairable,
+    start_pass,
+)
 from mirscout.common.fold.tables import (
     FIRST,
     IS_TIGHT,
@@ -39,7 +45,9 @@ from mirscout.common.jit import step
 
 
 @step
-def fill(tables: Tables, branches: Branches | None, costs: Costs, codes: np.ndarray, reach: int) -> int:
+def fill(
+    tables: Tables, branches: Branches | None, costs: Costs, codes: np.ndarray, reach: int
+) -> int:
     """Fold all pairs with j - i < reach; without `branches`, as single stem-loops.
 
     Returns the position after the last base.
@@ -87,14 +95,21 @@ def _fill_branches(tables: Tables, branches: Branches, costs: Costs, i: int, wid
         branches.single[0, column] = single
     for span in range(0, width, lanes):
         column, opened_by_i = PAD + span, impossible_lanes(some)
-        for rank in partner_ranks(tables, branches, i, i + MIN_SPAN, i + min(width, span + lanes) - 1):
+        for rank in partner_ranks(
+            tables, branches, i, i + MIN_SPAN, i + min(width, span + lanes) - 1
+        ):
             taken = partner(tables, branches, i, rank) + 1 - i
             stem = stems[np.uint64(i), np.uint64(PAD + taken - 1)]
             opened_by_i = either(opened_by_i, both(load(some, i + taken, column - taken), stem))
         skipping_i = both(load(several, i + 1, column - 1), unpaired)
         store(several, i, column, either(opened_by_i, skipping_i))
         skipping_i = both(load(some, i + 1, column - 1), unpaired)
-        store(some, i, column, either(either(opened_by_i, skipping_i), load(branches.single, 0, column)))
+        store(
+            some,
+            i,
+            column,
+            either(either(opened_by_i, skipping_i), load(branches.single, 0, column)),
+        )
 
 
 @step

@@ -102,7 +102,9 @@ def _emit_both(builder: Any, a: Any, b: Any) -> Any:
         return builder.fmul(a, b)
     # Saturation keeps the narrow IMPOSSIBLE from wrapping round into a good energy.
     saturating = {"i16": "i16", "<32 x i16>": "v32i16"}.get(str(a.type))
-    return call_llvm(builder, f"llvm.sadd.sat.{saturating}", a, b) if saturating else builder.add(a, b)
+    return (
+        call_llvm(builder, f"llvm.sadd.sat.{saturating}", a, b) if saturating else builder.add(a, b)
+    )
 
 
 def _emit_where_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
@@ -162,7 +164,9 @@ def _constant(result: Callable[[Any], Any], value: Callable[[Any], float]) -> An
 
 
 # Each takes a table, only to learn its cell type.
-lane_count = _constant(lambda cell: types.intp, lambda cell: Lanes(cell).vectors * Lanes(cell).width)
+lane_count = _constant(
+    lambda cell: types.intp, lambda cell: Lanes(cell).vectors * Lanes(cell).width
+)
 impossible = _constant(lambda cell: cell, lambda cell: IMPOSSIBLE[cell.name])
 impossible_lanes = _constant(Lanes, lambda cell: IMPOSSIBLE[cell.name])
 neutral = _constant(lambda cell: cell, lambda cell: 0 if isinstance(cell, types.Integer) else 1.0)

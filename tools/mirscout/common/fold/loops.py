@@ -4,6 +4,8 @@ A loop joins a near pair, the one being computed, to a far pair that is already 
 pair lies INWARD when folding, and OUTWARD in the pass that gives probabilities.
 """
 
+import numpy as np
+
 from mirscout.common.fold.costs import (
     ASYMMETRY,
     BULGE,
@@ -27,7 +29,6 @@ from mirscout.common.fold.lanes import (
 from mirscout.common.fold.permutes import fetch, look_up, settle
 from mirscout.common.fold.tables import PAD, RING, SMALL_SIDE, Tables, mismatch_row
 from mirscout.common.jit import step
-import numpy as np
 
 
 @step
@@ -53,7 +54,9 @@ def start_pass(tables: Tables) -> None:
 
 
 @step
-def offer_as_far_end(tables: Tables, costs: Costs, side: int, i: int, span: int, pairs: Lanes) -> None:
+def offer_as_far_end(
+    tables: Tables, costs: Costs, side: int, i: int, span: int, pairs: Lanes
+) -> None:
     """Keep finished pairs with their mismatch added, so that large loops need no look-up."""
     for kind in (BULGE, ONE_BY_N, GENERIC):
         value = both(pairs, mismatches(tables, costs, kind, 1 - side, i, i + span))
@@ -87,7 +90,9 @@ def interior_loops(
 
 
 @step
-def _small_loops(tables: Tables, costs: Costs, far: np.ndarray, side: int, i: int, span: int) -> Lanes:
+def _small_loops(
+    tables: Tables, costs: Costs, far: np.ndarray, side: int, i: int, span: int
+) -> Lanes:
     total = _small_loop(tables, costs, far, side, i, span, 0, 0)
     total = either(total, _small_loop(tables, costs, far, side, i, span, 0, 1))
     total = either(total, _small_loop(tables, costs, far, side, i, span, 1, 0))
@@ -99,7 +104,14 @@ def _small_loops(tables: Tables, costs: Costs, far: np.ndarray, side: int, i: in
 
 @step
 def _small_loop(
-    tables: Tables, costs: Costs, far: np.ndarray, side: int, i: int, span: int, left: int, right: int
+    tables: Tables,
+    costs: Costs,
+    far: np.ndarray,
+    side: int,
+    i: int,
+    span: int,
+    left: int,
+    right: int,
 ) -> Lanes:
     way = 1 - 2 * side
     p, q = i + way * (left + 1), i + span - way * (right + 1)
@@ -120,7 +132,9 @@ def _far_pairs(far: np.ndarray, p: int, span: int, by: int) -> Lanes:
 
 
 @step
-def _far_ends(tables: Tables, kind: int, way: int, i: int, span: int, left: int, size: int) -> Lanes:
+def _far_ends(
+    tables: Tables, kind: int, way: int, i: int, span: int, left: int, size: int
+) -> Lanes:
     row = kind * RING + ((i + way * (left + 1)) & (RING - 1))
     return fetch(tables.ends, row, PAD + span, -way * (size + 2))
 
@@ -151,7 +165,9 @@ def _one_sided_loops(
 
 
 @step
-def _generic_loops(tables: Tables, costs: Costs, way: int, i: int, span: int, largest: int) -> Lanes:
+def _generic_loops(
+    tables: Tables, costs: Costs, way: int, i: int, span: int, largest: int
+) -> Lanes:
     """Loops with two bases or more on each side, in time linear in their size (Lyngsø 1999).
 
     One more base on each side keeps the asymmetry, so a size needs only the loops two smaller

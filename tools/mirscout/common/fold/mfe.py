@@ -34,10 +34,14 @@ def fold(sequences: Sequence[str], with_structures: bool = True) -> Folds:
     return fold_stretches(codes.data, codes.bounds[:-1], np.diff(codes.bounds), with_structures)
 
 
-def fold_windows(sequence: str, window: int, stride: int = 1, with_structures: bool = True) -> Folds:
+def fold_windows(
+    sequence: str, window: int, stride: int = 1, with_structures: bool = True
+) -> Folds:
     """Fold sequence[k : k + window] for k = 0, stride, ..., while the window fits."""
     starts = np.arange(0, len(sequence) - window + 1, stride)
-    return fold_stretches(encode([sequence]).data, starts, np.full_like(starts, window), with_structures)
+    return fold_stretches(
+        encode([sequence]).data, starts, np.full_like(starts, window), with_structures
+    )
 
 
 def fold_stretches(

@@ -57,7 +57,9 @@ def new_outside(dtype: type, span: int) -> Outside:
 
 
 @step
-def fill_outside(tables: Tables, branches: Branches, outside: Outside, costs: Costs, end: int) -> None:
+def fill_outside(
+    tables: Tables, branches: Branches, outside: Outside, costs: Costs, end: int
+) -> None:
     """Follows `fill` and `fold_exterior` on one whole sequence.
 
     Then tables.closed * outside.closed is each pair's probability.
@@ -75,7 +77,9 @@ def fill_outside(tables: Tables, branches: Branches, outside: Outside, costs: Co
         for span in range(0, width, lanes):
             column, largest = PAD + span, end - FIRST - span - 3
             pairs = interior_loops(tables, costs, outside.closed, OUTWARD, i, span, largest)
-            pairs = only_pairable(tables, i, span, either(pairs, load(outside.rows, _NOT_IN_STEM, column)))
+            pairs = only_pairable(
+                tables, i, span, either(pairs, load(outside.rows, _NOT_IN_STEM, column))
+            )
             store(outside.closed, i, column, pairs)
             offer_as_far_end(tables, costs, OUTWARD, i, span, pairs)
             closing = mismatches(tables, costs, BRANCH, INWARD, i, i + span)
@@ -127,7 +131,9 @@ def _around_branches(
         column, taken, followed = np.uint64(PAD + j - i), j + 1 - i, impossible_lanes(rows)
         for span in range(0, end - j - 1, lanes):
             following = load(branches.some, j + 1, PAD + span)
-            followed = either(followed, both(following, load(outside.opened, i, PAD + taken + span)))
+            followed = either(
+                followed, both(following, load(outside.opened, i, PAD + taken + span))
+            )
         as_branch = rows[_NOT_IN_STEM, column] + either_lane(followed)
         as_branch *= mismatch_at(tables, costs, BRANCH, OUTWARD, i, j)
         exterior = before * exterior_stem(tables, costs, i, j, FIRST, end)

@@ -45,7 +45,9 @@ def fetch(typing: Any, plane: Any, row: Any, column: Any, by: Any) -> Any:
 
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         column = args[2] if _shifts_in_registers(context, kind) else builder.add(*args[2:])
-        vectors = load_vectors(context, builder, sig.args, (*args[:2], column), kind.width, kind.vectors)
+        vectors = load_vectors(
+            context, builder, sig.args, (*args[:2], column), kind.width, kind.vectors
+        )
         return cgutils.pack_array(builder, vectors)
 
     return kind(plane, row, types.intp, types.intp), generate
@@ -76,7 +78,9 @@ def look_up(typing: Any, table: Any, row: Any, size: Any, codes: Any, line: Any,
         first_cell = (*sig.args[:2], types.int32), (*args[:2], INT32(0))
         (entries,) = vector_pointers(context, builder, *first_cell, size.literal_value, 1)
         vectors = []
-        for found in load_vectors(context, builder, sig.args[3:], args[3:], kind.width, kind.vectors):
+        for found in load_vectors(
+            context, builder, sig.args[3:], args[3:], kind.width, kind.vectors
+        ):
             found = builder.zext(found, ir.VectorType(ir.IntType(bits), kind.width))
             picked = _pick(context, builder, entries, size.literal_value, found)
             vectors.append(builder.bitcast(picked, context.get_value_type(kind).element))
@@ -101,7 +105,9 @@ def _by_pieces(builder: Any, entries: Any, size: int, codes: Any, piece: int, pe
     entries = builder.bitcast(entries, ir.VectorType(codes.type.element, piece).as_pointer())
     result = None
     for number, first in enumerate(range(0, size, piece)):
-        picked = permute(builder, builder.load(builder.gep(entries, [INT32(number)]), align=1), codes)
+        picked = permute(
+            builder, builder.load(builder.gep(entries, [INT32(number)]), align=1), codes
+        )
         reached = builder.icmp_signed(">", codes, codes.type(first - 1))
         result = picked if result is None else builder.select(reached, picked, result)
     return result
@@ -117,7 +123,10 @@ def _avx2(builder: Any, entries: Any, codes: Any) -> Any:
         return call_llvm(builder, "llvm.x86.avx2.permd", entries, codes)
     # Words are permuted as pairs of bytes, within each half of the register.
     low_byte = builder.mul(builder.and_(codes, codes.type(7)), codes.type(0x0202))
-    vectors = shuffle(builder, entries, entries, [*range(8)] * 2), builder.add(low_byte, codes.type(0x0100))
+    vectors = (
+        shuffle(builder, entries, entries, [*range(8)] * 2),
+        builder.add(low_byte, codes.type(0x0100)),
+    )
     as_bytes = (builder.bitcast(vector, ir.VectorType(ir.IntType(8), 32)) for vector in vectors)
     return builder.bitcast(call_llvm(builder, "llvm.x86.avx2.pshuf.b", *as_bytes), codes.type)
 

@@ -80,7 +80,10 @@ def _inner_pair(tables: Tables, costs: Costs, i: int, j: int) -> tuple[int, int]
         for p in range(i + 1, i + size + 2):
             q = p + j - i - 2 - size
             inner = cell(tables.closed, p, q)
-            if inner < energy + _BEST_LOOP and inner + loop_energy(tables, costs, i, j, p, q) == energy:
+            if (
+                inner < energy + _BEST_LOOP
+                and inner + loop_energy(tables, costs, i, j, p, q) == energy
+            ):
                 return p, q
     return i, j
 

@@ -1,0 +1,69 @@
+"""miRBase's own files: miRNA.dat, the table of organisms, and the families behind its names."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+from mirscout.common.candidates import whole_hairpin
+from mirscout.common.hairpin import Hairpin
+from mirscout.common.source import Source, open_source
+
+_NUMBERED_NAME = re.compile(
+    r"[a-z]{3,4}\d?-(?:(mir|let|lin|lsy|iab)-?(\d+)|(bantam))", re.IGNORECASE
+)
+
+
+def read_mirna_dat(source: Source) -> Iterator[Hairpin]:
+    from Bio import BiopythonParserWarning, SeqIO
+
+    try:
+        with warnings.catch_warnings(action="error", category=BiopythonParserWarning):
+            records = list(SeqIO.parse(io.StringIO("".join(source.blocks())), "embl"))
+    except (ValueError, BiopythonParserWarning) as cause:
+        raise source.error(f"is not a whole miRNA.dat: {cause}") from cause
+    return (whole_hairpin(record.name, str(record.seq)) for record in records)
+
+
+def species_code(name: str) -> str:
+    """hsa, for hsa-mir-21."""
+    return name.partition("-")[0].lower()
+
+
+def family_by_name(name: str) -> str:
+    """mir-19, for hsa-mir-19b-1 and for Hsa-Mir-19-P1. Any other name is a family of its own."""
+    match = _NUMBERED_NAME.match(name)
+    return "-".join(filter(None, match.groups())).lower() if match else name
+
+
+def read_families(path: Path) -> dict[str, str]:
+    """The family of each hairpin, from a table with the columns `hairpin` and `family`."""
+    with open_source(path) as source:
+        rows = [text.split("\t") for _, text in source.lines() if text.strip()] or [[]]
+        columns = [name.strip().lower() for name in rows[0]]
+        if not {"hairpin", "family"} <= set(columns):
+            raise source.error("needs tab-separated columns named hairpin and family", 1)
+    named = (dict(zip(columns, map(str.strip, row), strict=False)) for row in rows[1:])
+    return {
+        row["hairpin"]: row["family"] for row in named if row.get("hairpin") and row.get("family")
+    }
+
+
+def species_in(taxon: str, organisms: Path) -> set[str]:
+    """Codes of the species in a taxon, genus or species, from miRBase's organisms.txt."""
+    codes = set()
+    with open_source(organisms) as source:
+        for line, text in source.lines():
+            if text.startswith("#") or not text.strip():
+                continue
+            if len(columns := text.lower().split("\t")) < 4:
+                raise source.error("needs the four columns of miRBase's organisms.txt", line)
+            code, _, species, lineage = map(str.strip, columns[:4])
+            if taxon.lower() in (code, species, species.partition(" ")[0], *lineage.split(";")):
+                codes.add(code)
+        if not codes:
+            raise source.error(
+                f"has no taxon {taxon!r}; use a name from its third or fourth column"
+            )
+    return codes

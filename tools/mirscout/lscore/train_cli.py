@@ -1,0 +1,197 @@
+"""The lscore-train command."""
+
+import math
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from mirscout.common import options
+from mirscout.common.cli import counted, progress, run
+from mirscout.common.errors import DataError, UsageError
+from mirscout.lscore import paper
+from mirscout.lscore.options import Cutoff, Unweighted
+
+FEWEST_HAIRPINS = 30
+ADVISED_HAIRPINS = 1000  # below which the paper found fits poor
+
+
+def lscore_train(
+    hairpins: Annotated[
+        Path,
+        Argument(
+            metavar="HAIRPINS", help="Known precursors: FASTA, miRBase's miRNA.dat, or our GFF3."
+        ),
+    ],
+    output: options.OutputFile = None,
+    taxon: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="Only this taxon, genus or species of miRBase; needs --organisms."
+        ),
+    ] = None,
+    organisms: Annotated[
+        Path | None, Option(metavar="FILE", help="miRBase's organisms.txt.")
+    ] = None,
+    background: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Genomic hairpins from hairpin-find, to measure each descriptor's power and the AUC."
+            "  [default: the powers of the paper]",
+        ),
+    ] = None,
+    background_size: Annotated[
+        int, Option(min=100, metavar="N", help="Sample this many of them.")
+    ] = 20_000,
+    descriptors: Annotated[
+        str | None,
+        Option(
+            metavar="LIST",
+            help="'paper' (18), 'all' (28), or names with commas.  [default: paper; all with --select]",
+        ),
+    ] = None,
+    select: Annotated[
+        bool, Option("--select", help="Drop weak and correlated descriptors; needs --background.")
+    ] = False,
+    cutoff: Cutoff = None,
+    unweighted: Unweighted = False,
+    weight: Annotated[
+        list[str] | None, Option(metavar="NAME=W", help="A descriptor's weight; can be repeated.")
+    ] = None,
+    folds: Annotated[
+        int, Option(min=0, metavar="N", help="Folds of cross-validation; 0 for none.")
+    ] = 10,
+    families: Annotated[
+        Path | None,
+        Option(
+            metavar="TSV", help="Columns hairpin and family, for folds.  [default: by miRNA number]"
+        ),
+    ] = None,
+    summary: Annotated[
+        Path | None,
+        Option(metavar="TSV", help="Write fits, powers, kappas and cross-validation here."),
+    ] = None,
+    name: Annotated[
+        str, Option(metavar="TEXT", help="The model's name, for result headers.")
+    ] = "custom",
+    source: Annotated[
+        str, Option(metavar="TEXT", help="Origin and licence of the hairpins, kept in the model.")
+    ] = "not stated",
+    threads: options.Threads = 1,
+    quiet: options.Quiet = False,
+    debug: options.Debug = False,
+    version: options.Version = False,
+) -> str:
+    """Fit an L-score model to known miRNA precursors.
+
+    \b
+    Example:
+      lscore-train hairpin.fa --organisms organisms.txt --taxon Hexapoda -o insects.json
+    """
+    from mirscout.common.mirbase import family_by_name, read_families, species_in
+    from mirscout.common.output import open_output
+    from mirscout.common.provenance import digest
+    from mirscout.lscore.summary import summary_table
+    from mirscout.lscore.training import CannotTrainError, Recipe, train
+    from mirscout.lscore.training_set import describe_all, read_known, read_sample
+    from mirscout.lscore.validation import cross_validate, figures, folds_by_group
+
+    if (taxon is None) != (organisms is None):
+        raise UsageError("--taxon and --organisms go together")
+    if select and background is None:
+        raise UsageError("--select needs --background, such as the output of hairpin-find")
+    if folds == 1:
+        raise UsageError("--folds must be 0, or 2 or more")
+    if summary and output and summary.resolve() == output.resolve():
+        raise UsageError("--summary and --output name the same file")
+    names = _descriptor_names(descriptors or ("all" if select else "paper"))
+    recipe = Recipe(
+        names, cutoff or paper.CUTOFF, select, unweighted, _weights(weight or [], names)
+    )
+
+    with ExitStack() as stack:
+        inputs = hairpins, organisms, background, families
+        out = stack.enter_context(open_output(output, inputs))
+        table = stack.enter_context(open_output(summary, inputs)) if summary else None
+        show = stack.enter_context(progress(quiet, output))
+        family_of = read_families(families) if families else {}
+        species = species_in(taxon, organisms) if taxon and organisms else None
+        known = describe_all(read_known(hairpins, species), names, threads)
+        _require_enough(hairpins, len(known.hairpins), f" of {taxon}" if taxon else "")
+        others = None
+        if background:
+            show("describing the background")
+            sample = describe_all(read_sample(background, background_size), names, threads)
+            _require_enough(background, len(sample.hairpins), "")
+            others = sample.values
+
+        show("fitting")
+        labels = [hairpin.attributes.get("Name", hairpin.seqid) for hairpin in known.hairpins]
+        groups = [family_of.get(label) or family_by_name(label) for label in labels]
+        validated = {}
+        try:
+            model = train(known.values, others, recipe, name)
+            if folds and len(set(groups)) > 1:
+                assigned = folds_by_group(groups, folds)
+                validated = figures(cross_validate(known.values, others, recipe, assigned))
+        except CannotTrainError as problem:
+            raise DataError(hairpins, str(problem)) from problem
+        training = {
+            "source": source,
+            "taxon": taxon,
+            "hairpins": len(labels),
+            "families": len(set(groups)),
+            "digest": digest(" ".join(hairpin.sequence for hairpin in known.hairpins)),
+            "powers": "measured" if background else "van der Burgt et al. 2009, Table 1",
+            "cross_validation": validated,
+        }
+        model = replace(model, training=training)
+        out.write(model.dump())
+        if table:
+            table.write(summary_table(model, names, known.values, others))
+
+    line = f"{len(model.terms)} descriptors fitted to {len(labels):,} hairpins"
+    line += f" (fits are poor below about {ADVISED_HAIRPINS:,})" * (len(labels) < ADVISED_HAIRPINS)
+    line += f"; cross-validated AUC {validated['AUC']:.4f}" if "AUC" in validated else ""
+    return line + counted("left out", known.left_out)
+
+
+def _require_enough(path: Path, count: int, which: str) -> None:
+    if count < FEWEST_HAIRPINS:
+        raise DataError(
+            path, f"has {count} usable hairpins{which}; training needs {FEWEST_HAIRPINS} or more"
+        )
+
+
+def _descriptor_names(listed: str) -> list[str]:
+    if listed in ("paper", "all"):
+        return list(paper.TABLE_1 if listed == "paper" else paper.TAILS)
+    return list(dict.fromkeys(_one_of(name, list(paper.TAILS)) for name in listed.split(",")))
+
+
+def _weights(given: list[str], names: list[str]) -> dict[str, float]:
+    weights = {}
+    for item in given:
+        name, _, number = item.partition("=")
+        try:
+            weight = float(number)
+        except ValueError:
+            weight = math.nan
+        if not 0 <= weight < math.inf:
+            raise UsageError(f"--weight {item!r} must be NAME=W with W 0 or more, such as Q=2")
+        weights[_one_of(name, names)] = weight
+    return weights
+
+
+def _one_of(name: str, names: list[str]) -> str:
+    for known in names:
+        if known.lower() == name.strip().lower().replace("-", "_").replace(" ", "_"):
+            return known
+    raise UsageError(f"descriptor {name!r} is not one of {', '.join(names)}")
+
+
+def main() -> None:
+    run("lscore-train", lscore_train)
