@@ -63,7 +63,8 @@ def main() -> None:
         row("miRBase 9 Metazoa, in other real sequence", in_context(mirbase9())),
         row("miRBase 22, in their own chromosomes", in_own_chromosome()),
     ]
-    header = "Hairpins|Number|Same L|Within tenfold|Median log10 L: FASTA, scan|Spearman|Same side of 1e-4"
+    header = "Hairpins|Number|Same L|Within tenfold|Median log10 L: FASTA, scan|Spearman"
+    header += "|Same side of 1e-4"
     print_table("Agreement", header.split("|"), rows)
 
 

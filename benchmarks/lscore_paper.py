@@ -40,7 +40,7 @@ def backgrounds() -> tuple[dict[str, Values], list[str], Values]:
     sets, densities, worm = {}, [], [WORM_I, WORM_III]
     for title, rules in (
         ("Default", StemRules()),
-        ("All", StemRules(min_stability=LOWEST_STABILITY)),
+        ("All", StemRules(min_score=LOWEST_STABILITY)),
     ):
         hairpins, count = genomic_hairpins(worm, BACKGROUND, Finder(rules))
         sets[title] = describe_all(hairpins, names, threads=2).values

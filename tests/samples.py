@@ -1,10 +1,26 @@
 """Seeded sequences, and the real files in test-data."""
 
+import gzip
 import random
 from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "test-data"
+GENOME, GENES = DATA / "chr20_slice.fa.gz", DATA / "chr20_slice.known.bed"
+HAIRPINS = DATA / "known_hairpins.fa"
 ALPHABETS = "ACGU", "ACGU", "GGCCAU", "AAUUCG", "GU", "ACGUACGUACGUN"
+
+
+def genome_letters():
+    return "".join(gzip.decompress(GENOME.read_bytes()).decode().splitlines()[1:])
+
+
+def real_letters():
+    """The slice without the assembly gap at its start."""
+    return genome_letters().strip("N")
+
+
+def fasta(records):
+    return "".join(f">{name}\n{letters}\n" for name, letters in records.items())
 
 
 def random_rna(rng, length, alphabet=None):

@@ -1,6 +1,7 @@
 """Sequences as text, and as the codes that kernels read."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ class Tape(NamedTuple):
 
     def texts(self) -> list[str]:
         whole, bounds = self.data.tobytes().decode(), self.bounds.tolist()
-        return [whole[a:b] for a, b in zip(bounds, bounds[1:], strict=False)]
+        return [whole[a:b] for a, b in pairwise(bounds)]
 
 
 def as_rna(sequence: str) -> str:

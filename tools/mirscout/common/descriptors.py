@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from mirscout.common.bases import A, C, G, N, Tape, U, encode, tape
 from mirscout.common.fold.ensemble import Diversity, diversity
-from mirscout.common.jit import kernel, step
+from mirscout.common.jit import kernel, step, wide
 from mirscout.common.shuffling import Significance, significance
 from mirscout.common.stem_shape import Shape, measure, next_pair
 from mirscout.common.stems import Stems
@@ -28,7 +29,7 @@ class Measures:
         _count(self._codes, tape(stems.structures), counts)
         columns = counts.T.astype(float)
         self.energy, self.length = stems.energies, np.diff(self._codes.bounds)
-        self.shape = Shape._make(columns[:_WOBBLES])
+        self.shape: Any = Shape._make(columns[:_WOBBLES])  # of arrays
         self.wobbles, self.repeated = columns[_WOBBLES], columns[_REPEATED]
         self.bases, self.runs = columns[_BASES:_RUNS], columns[_RUNS:_STEM_RUNS]
         self.stem_runs = columns[_STEM_RUNS:_DINUCLEOTIDES]
@@ -110,9 +111,9 @@ def _longest_runs(bases: np.ndarray, longest: np.ndarray) -> None:
 
 @step
 def _count_words(bases: np.ndarray, row: np.ndarray) -> None:
-    second = previous = np.int64(N)
+    second = previous = wide(N)
     for code in bases:
-        base = np.int64(code)
+        base = wide(code)
         row[_BASES + base] += 1
         row[_DINUCLEOTIDES + 5 * previous + base] += (base != N) & (previous != N)
         row[_REPEATED] += (base != N) & (base == previous) & (base == second)

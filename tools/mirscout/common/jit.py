@@ -10,12 +10,17 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 
 PACKAGE = Path(__file__).parent.parent
 
 # Kernels work in arrays that the caller owns. Leaving out Numba's reference counting keeps
 # atomic operations out of the hot loops; the price is that a kernel cannot allocate.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# Casts for use in kernels. An unsigned index spares Numba its test for a negative one.
+unsigned: Any = np.uint64
+wide: Any = np.int64
 
 
 def kernel(function: Callable[..., Any]) -> Any:

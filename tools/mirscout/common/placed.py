@@ -65,7 +65,7 @@ class Placed(Generic[Feature]):
         return [feature for _, _, feature in rows]
 
     def left_over(self) -> list[Feature]:
-        """The features on sequences that the genome lacks. It is an error if that is all of them."""
+        """The features on sequences that the genome lacks; an error if that is all of them."""
         if self._waiting and len(self._waiting) == self._names_in_file:
             names = f"{next(iter(self._waiting))!r} here, {self._genome_name!r} there"
             problem = (

@@ -7,7 +7,7 @@ import numpy as np
 
 from mirscout.common.bases import Tape
 from mirscout.common.fold.mfe import fold_stretches
-from mirscout.common.jit import kernel, step
+from mirscout.common.jit import kernel, step, unsigned, wide
 
 SHUFFLES = 100
 _BATCH = 64
@@ -45,8 +45,8 @@ def significance(codes: Tape) -> Significance:
 
 @step
 def _random_below(state: np.ndarray, limit: int) -> int:
-    state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return np.int64(state[0] >> np.uint64(33)) * limit >> 31
+    state[0] = state[0] * unsigned(6364136223846793005) + unsigned(1442695040888963407)
+    return wide(state[0] >> unsigned(33)) * limit >> 31
 
 
 @kernel

@@ -22,7 +22,7 @@ from mirscout.common.fold.lanes import IMPOSSIBLE, both, either, load, minus, st
 from mirscout.common.fold.loops import mismatches
 from mirscout.common.fold.tables import FIRST, NARROW_SPAN, PAD, Tables, new_tables
 from mirscout.common.fold.traceback import UNPAIRED, cell, terminal_penalty, trace_stem
-from mirscout.common.jit import kernel, step
+from mirscout.common.jit import kernel, step, unsigned, wide
 from mirscout.common.stem_rules import LOWEST_STABILITY, StemRules
 from mirscout.common.stem_shape import measure
 
@@ -68,7 +68,7 @@ def find_stem_loops(sequences: Sequence[str], rules: StemRules) -> StemLoops:
     costs = energies(np.int16, NARROW_SPAN, rules.max_loop)
     rules = rules._replace(
         min_match_ratio=float(rules.min_match_ratio),
-        min_stability=max(float(rules.min_stability), LOWEST_STABILITY),
+        min_score=max(float(rules.min_score), LOWEST_STABILITY),
     )
     peaks = _new_peaks(len(tables.bases), rules)
     count = _search(tables, costs, peaks, codes, rules, numbers, structures)
@@ -99,7 +99,7 @@ def _search(
     numbers: np.ndarray,
     structures: np.ndarray,
 ) -> int:
-    count, worst = 0, int(np.floor(1e-6 - 100 * rules.min_stability))
+    count, worst = 0, int(np.floor(1e-6 - 100 * rules.min_score))
     for number in range(len(codes.bounds) - 1):
         sequence = codes.data[codes.bounds[number] : codes.bounds[number + 1]]
         for first in range(0, len(sequence), TILE):
@@ -110,7 +110,7 @@ def _search(
             end = fill(tables, None, costs, tile, NARROW_SPAN)
             _best_by_centre(tables, costs, peaks, end)
             for centre in range(2 * (first - shift), 2 * min(first + TILE - shift, end)):
-                cost = peaks.cost[0, np.uint64(centre)]
+                cost = peaks.cost[0, unsigned(centre)]
                 if cost > worst or not _is_peak(peaks, centre):
                     continue
                 i = (centre - peaks.span[0, centre]) // 2
@@ -122,7 +122,7 @@ def _search(
                 if _obeys(rules, structure):
                     energy = cell(tables.closed, i, j) + terminal_penalty(tables, costs, i, j)
                     loop = p + q + 1 + 2 * shift
-                    entry = number, i + shift, j + 1 + shift, loop, energy, -np.int64(cost)
+                    entry = number, i + shift, j + 1 + shift, loop, energy, -wide(cost)
                     for column, value in enumerate(entry):
                         numbers[count, column] = value
                     count += 1
@@ -140,7 +140,7 @@ def _has_bases(codes: np.ndarray) -> bool:
 @step
 def _best_by_centre(tables: Tables, costs: Costs, peaks: _Peaks, end: int) -> None:
     before, total = peaks.charge_before, 0
-    for i in range(np.uint64(end + NARROW_SPAN)):
+    for i in range(unsigned(end + NARROW_SPAN)):
         before[0, i] = total
         total += _BASE_CHARGES[tables.bases[i]]
     peaks.cost[0, : 2 * end + NARROW_SPAN] = _NEVER
@@ -157,10 +157,10 @@ def _best_by_centre(tables: Tables, costs: Costs, peaks: _Peaks, end: int) -> No
 def _is_peak(peaks: _Peaks, centre: int) -> bool:
     """Of equal neighbours, the one nearest the 5' end wins."""
     cost, beaten = peaks.cost[0], False
-    own = cost[np.uint64(centre)]
+    own = cost[unsigned(centre)]
     for distance in range(PEAK_RADIUS):
-        beaten |= cost[np.uint64(centre - PEAK_RADIUS + distance)] <= own
-        beaten |= cost[np.uint64(centre + 1 + distance)] < own
+        beaten |= cost[unsigned(centre - PEAK_RADIUS + distance)] <= own
+        beaten |= cost[unsigned(centre + 1 + distance)] < own
     return not beaten
 
 

@@ -7,7 +7,7 @@ LOWEST_STABILITY = -20.0
 
 
 class StemRules(NamedTuple):
-    """All but `max_length` and `min_stability` are the limits of van der Burgt et al. (2009)."""
+    """All but `max_length` and `min_score` are the limits of van der Burgt et al. (2009)."""
 
     min_length: int = 45
     max_length: int = LONGEST_HAIRPIN
@@ -16,7 +16,7 @@ class StemRules(NamedTuple):
     min_window_pairs: int = 15
     max_bulge: int = 29
     min_match_ratio: float = 0.45
-    min_stability: float = 16.5
+    min_score: float = 16.5  # stability, see `stem_loops`
 
 
 # For a sequence that is given as a hairpin: a poor one gets a poor score, not none.
@@ -26,5 +26,5 @@ ANY_STEM = StemRules(
     min_window_pairs=1,
     max_bulge=LONGEST_HAIRPIN,
     min_match_ratio=0.0,
-    min_stability=LOWEST_STABILITY,
+    min_score=LOWEST_STABILITY,
 )

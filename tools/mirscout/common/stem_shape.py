@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mirscout.common.fold.traceback import CLOSE, OPEN
-from mirscout.common.jit import step
+from mirscout.common.jit import step, unsigned
 
 MATCH_WINDOW = 24
 
@@ -28,9 +28,9 @@ class Shape(NamedTuple):
 def next_pair(structure: np.ndarray, i: int, j: int) -> tuple[int, int]:
     """The first pair inside (i, j). Past the last pair, the two positions have crossed."""
     p, q = i + 1, j - 1
-    while p < j and structure[np.uint64(p)] != OPEN:
+    while p < j and structure[unsigned(p)] != OPEN:
         p += 1
-    while q > i and structure[np.uint64(q)] != CLOSE:
+    while q > i and structure[unsigned(q)] != CLOSE:
         q -= 1
     return p, q
 

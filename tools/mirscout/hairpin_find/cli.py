@@ -29,7 +29,7 @@ def hairpin_find(
             callback=options.finite,
             help="Least stability: folding energy gained, corrected for G+C and for length.",
         ),
-    ] = DEFAULT.min_stability,
+    ] = DEFAULT.min_score,
     min_length: Annotated[int, _limit("Shortest hairpin.", 5)] = DEFAULT.min_length,
     max_length: Annotated[int, _limit("Longest hairpin.", 5)] = DEFAULT.max_length,
     max_loop: Annotated[int, _limit("Longest terminal loop.", 3)] = DEFAULT.max_loop,

@@ -39,7 +39,7 @@ def lscore_train(
         Path | None,
         Option(
             metavar="FILE",
-            help="Genomic hairpins from hairpin-find, to measure each descriptor's power and the AUC."
+            help="Genomic hairpins from hairpin-find, to measure powers and the AUC."
             "  [default: the powers of the paper]",
         ),
     ] = None,
@@ -50,7 +50,8 @@ def lscore_train(
         str | None,
         Option(
             metavar="LIST",
-            help="'paper' (18), 'all' (28), or names with commas.  [default: paper; all with --select]",
+            help="'paper' (18), 'all' (28), or names with commas."
+            "  [default: paper; all with --select]",
         ),
     ] = None,
     select: Annotated[

@@ -42,7 +42,7 @@ class Trial(NamedTuple):
 
 
 def folds_by_group(groups: Sequence[str], count: int) -> np.ndarray:
-    """A fold for each item. A group stays together, and goes to the fold that is smallest so far."""
+    """A fold for each item. A group stays together, in the fold that is smallest so far."""
     sizes, fold_of = [0] * count, {}
     by_size = sorted(
         Counter(groups).items(), key=lambda item: (-item[1], zlib.crc32(item[0].encode()))

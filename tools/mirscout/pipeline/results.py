@@ -108,7 +108,7 @@ def open_results(
             kind: stack.enter_context(open_output(folder / name, inputs))
             for kind, name in FILES.items()
         }
-        results = Results(stack.enter_context(SpooledTemporaryFile(_IN_MEMORY, dir=folder)))
+        results = Results(stack.enter_context(SpooledTemporaryFile(_IN_MEMORY, dir=str(folder))))
         yield results
         for kind, texts in results.texts().items():
             files[kind].write(layout.header(kind))

@@ -62,6 +62,7 @@ def energies(dtype: type, max_span: int, max_hairpin_loop: int | None = None) ->
     costs = _free_energies(max_span, 0.0, smooth=False)
     if max_hairpin_loop is not None:
         costs.hairpin[0, max_hairpin_loop + 2 :] = _VIENNA_INFINITY
+        costs.special_number[2 << 2 * min(max_hairpin_loop + 2, TIGHT_SPANS) :] = 0
     limit = IMPOSSIBLE[np.dtype(dtype).name]
     return _converted(costs, dtype, lambda table: np.minimum(table, limit))
 

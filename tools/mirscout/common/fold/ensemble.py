@@ -1,7 +1,7 @@
 """Pair probabilities and their summaries, as ViennaRNA's `pf` gives them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,11 @@ from mirscout.common.fold.tables import (
     partner_ranks,
     size_class,
 )
-from mirscout.common.jit import kernel, step
+from mirscout.common.jit import kernel, step, unsigned
 
 # Cell type and energy charged per base. A sequence whose weights leave the range of one
 # setting goes on to the next; the first serves nearly every hairpin at twice the speed.
-_SETTINGS = (
+_SETTINGS: tuple[tuple[Any, float], ...] = (
     (np.float32, 30.0),
     *((np.float64, energy) for energy in (30.0, 0.0, 70.0, 110.0, 150.0)),
 )
@@ -101,7 +101,7 @@ def _read_off(
     for i in range(FIRST, end):
         for rank in partner_ranks(tables, branches, i, i + MIN_SPAN, end):
             j = partner(tables, branches, i, rank)
-            at = np.uint64(i), np.uint64(PAD + j - i)
+            at = unsigned(i), unsigned(PAD + j - i)
             inner, outer = np.float64(tables.closed[at]), np.float64(outside.closed[at])
             # One factor of a probable pair can only underflow if the other is huge.
             if not inner + outer < limit:

@@ -41,7 +41,7 @@ from mirscout.common.fold.tables import (
     partner,
     partner_ranks,
 )
-from mirscout.common.jit import step
+from mirscout.common.jit import step, unsigned
 
 
 @step
@@ -90,8 +90,8 @@ def _fill_branches(tables: Tables, branches: Branches, costs: Costs, i: int, wid
         mismatch = mismatches(tables, costs, BRANCH, OUTWARD, i, i + span)
         store(stems, i, PAD + span, both(load(tables.closed, i, PAD + span), mismatch))
     single = impossible(some)
-    for column in range(np.uint64(PAD), np.uint64(PAD + width)):
-        single = either(both(single, unpaired), stems[np.uint64(i), column])
+    for column in range(unsigned(PAD), unsigned(PAD + width)):
+        single = either(both(single, unpaired), stems[unsigned(i), column])
         branches.single[0, column] = single
     for span in range(0, width, lanes):
         column, opened_by_i = PAD + span, impossible_lanes(some)
@@ -99,7 +99,7 @@ def _fill_branches(tables: Tables, branches: Branches, costs: Costs, i: int, wid
             tables, branches, i, i + MIN_SPAN, i + min(width, span + lanes) - 1
         ):
             taken = partner(tables, branches, i, rank) + 1 - i
-            stem = stems[np.uint64(i), np.uint64(PAD + taken - 1)]
+            stem = stems[unsigned(i), unsigned(PAD + taken - 1)]
             opened_by_i = either(opened_by_i, both(load(some, i + taken, column - taken), stem))
         skipping_i = both(load(several, i + 1, column - 1), unpaired)
         store(several, i, column, either(opened_by_i, skipping_i))
@@ -115,9 +115,9 @@ def _fill_branches(tables: Tables, branches: Branches, costs: Costs, i: int, wid
 @step
 def exterior_stem(tables: Tables, costs: Costs, i: int, j: int, start: int, stop: int) -> float:
     bases = tables.bases
-    before = bases[np.uint64(i - 1)] if i > start else np.uint8(NO_BASE)
-    after = bases[np.uint64(j + 1)] if j + 1 < stop else np.uint8(NO_BASE)
-    return costs.exterior[bases[np.uint64(i)], bases[np.uint64(j)], before, after]
+    before = bases[unsigned(i - 1)] if i > start else np.uint8(NO_BASE)
+    after = bases[unsigned(j + 1)] if j + 1 < stop else np.uint8(NO_BASE)
+    return costs.exterior[bases[unsigned(i)], bases[unsigned(j)], before, after]
 
 
 @step
@@ -125,9 +125,9 @@ def opened_by_pair(
     tables: Tables, branches: Branches, costs: Costs, i: int, j: int, start: int, stop: int
 ) -> float:
     """The structures from i to the window's end in which i pairs with j."""
-    closed = tables.closed[np.uint64(i), np.uint64(PAD + j - i)]
+    closed = tables.closed[unsigned(i), unsigned(PAD + j - i)]
     stem = both(closed, exterior_stem(tables, costs, i, j, start, stop))
-    return both(stem, branches.suffix[np.uint64(j + 1)])
+    return both(stem, branches.suffix[unsigned(j + 1)])
 
 
 @step

@@ -28,7 +28,7 @@ from mirscout.common.fold.lanes import (
 )
 from mirscout.common.fold.permutes import fetch, look_up, settle
 from mirscout.common.fold.tables import PAD, RING, SMALL_SIDE, Tables, mismatch_row
-from mirscout.common.jit import step
+from mirscout.common.jit import step, unsigned
 
 
 @step
@@ -150,7 +150,7 @@ def _lopsided(tables: Tables, kind: int, way: int, i: int, span: int, size: int)
 
 @step
 def _with_size(costs: Costs, kind: int, way: int, size: int, fetched: Lanes) -> Lanes:
-    return both(settle(fetched, -way * (size + 2)), costs.by_size[kind, np.uint64(size)])
+    return both(settle(fetched, -way * (size + 2)), costs.by_size[kind, unsigned(size)])
 
 
 @step
@@ -176,7 +176,7 @@ def _generic_loops(
     total, grown, column = impossible_lanes(tables.ends), tables.grown, PAD + span
     asymmetry = costs.by_size[ASYMMETRY]
     for size in range(largest, 5, -1):
-        new = both(_lopsided(tables, GENERIC, way, i, span, size), asymmetry[np.uint64(size - 4)])
+        new = both(_lopsided(tables, GENERIC, way, i, span, size), asymmetry[unsigned(size - 4)])
         loops = either(new, fetch(grown, size - 2, column, -2 * way))
         store(grown, size, column, loops)
         total = either(total, _with_size(costs, GENERIC, way, size, loops))

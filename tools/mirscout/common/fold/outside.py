@@ -35,7 +35,7 @@ from mirscout.common.fold.tables import (
     partner,
     partner_ranks,
 )
-from mirscout.common.jit import step
+from mirscout.common.jit import step, unsigned
 
 
 class Outside(NamedTuple):
@@ -53,7 +53,7 @@ _SOME, _SEVERAL, _CLOSING, _NOT_IN_STEM = range(4)
 def new_outside(dtype: type, span: int) -> Outside:
     rows = FIRST + span + FIRST
     planes = (new_plane(dtype, count, span + PAD) for count in (rows, rows, _NOT_IN_STEM + 1))
-    return Outside(*planes, prefix=np.zeros(rows, dtype))
+    return Outside._make([*planes, np.zeros(rows, dtype)])
 
 
 @step
@@ -103,7 +103,7 @@ def _around_multiloop_parts(
         some = both(load(rows, _SOME, column + 1), unpaired)
         for rank in partner_ranks(tables, branches, last, FIRST, last - MIN_SPAN + 1):
             h = partner(tables, branches, last, rank)
-            stem = branches.stems[np.uint64(h), np.uint64(PAD + last - h)]
+            stem = branches.stems[unsigned(h), unsigned(PAD + last - h)]
             some = either(some, both(load(outside.opened, h, column + i - h), stem))
         several = both(load(rows, _SEVERAL, column + 1), unpaired)
         several = either(several, load(rows, _CLOSING, column + 2))
@@ -121,14 +121,14 @@ def _around_branches(
     rows, lanes = outside.rows, lane_count(outside.rows)
     as_last_branch = impossible(rows)
     for column in range(PAD + end - i - 1, PAD - 1, -1):
-        at = np.uint64(column)
+        at = unsigned(column)
         as_last_branch = either(both(as_last_branch, costs.unpaired[1]), rows[_SOME, at])
         rows[_NOT_IN_STEM, at] = as_last_branch
     before = outside.prefix[i]
     outside.prefix[i + 1] += before * costs.unpaired[0]
     for rank in partner_ranks(tables, branches, i, i + MIN_SPAN, end):
         j = partner(tables, branches, i, rank)
-        column, taken, followed = np.uint64(PAD + j - i), j + 1 - i, impossible_lanes(rows)
+        column, taken, followed = unsigned(PAD + j - i), j + 1 - i, impossible_lanes(rows)
         for span in range(0, end - j - 1, lanes):
             following = load(branches.some, j + 1, PAD + span)
             followed = either(
@@ -137,5 +137,5 @@ def _around_branches(
         as_branch = rows[_NOT_IN_STEM, column] + either_lane(followed)
         as_branch *= mismatch_at(tables, costs, BRANCH, OUTWARD, i, j)
         exterior = before * exterior_stem(tables, costs, i, j, FIRST, end)
-        outside.prefix[np.uint64(j + 1)] += exterior * tables.closed[np.uint64(i), column]
-        rows[_NOT_IN_STEM, column] = as_branch + exterior * branches.suffix[np.uint64(j + 1)]
+        outside.prefix[unsigned(j + 1)] += exterior * tables.closed[unsigned(i), column]
+        rows[_NOT_IN_STEM, column] = as_branch + exterior * branches.suffix[unsigned(j + 1)]

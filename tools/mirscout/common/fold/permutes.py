@@ -96,8 +96,8 @@ def _pick(context: Any, builder: Any, entries: Any, size: int, codes: Any) -> An
     if _target_has(context, "avx2") and codes.type.element.width < 64:
         half = width // 2
         halves = (shuffle(builder, codes, codes, range(k, k + half)) for k in (0, half))
-        picked = (_by_pieces(builder, entries, size, part, 8, _avx2) for part in halves)
-        return shuffle(builder, *picked, range(width))
+        low, high = (_by_pieces(builder, entries, size, part, 8, _avx2) for part in halves)
+        return shuffle(builder, low, high, range(width))
     return _lane_by_lane(builder, entries, codes)
 
 

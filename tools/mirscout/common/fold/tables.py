@@ -21,7 +21,7 @@ from mirscout.common.fold.costs import (
     Costs,
 )
 from mirscout.common.fold.lanes import IMPOSSIBLE, aligned, both
-from mirscout.common.jit import step
+from mirscout.common.jit import step, unsigned, wide
 
 FIRST = 8
 PAD = 32
@@ -114,8 +114,8 @@ def mismatch_row(kind: int, side: int, context: int) -> int:
 
 @step
 def mismatch_at(tables: Tables, costs: Costs, kind: int, side: int, i: int, j: int) -> float:
-    row = mismatch_row(kind, side, tables.left[side, np.uint64(i)])
-    return costs.mismatch[np.uint64(row), tables.right[side, np.uint64(j)]]
+    row = mismatch_row(kind, side, tables.left[side, unsigned(i)])
+    return costs.mismatch[unsigned(row), tables.right[side, unsigned(j)]]
 
 
 @step
@@ -124,10 +124,10 @@ def load_sequence(tables: Tables, costs: Costs, codes: np.ndarray) -> int:
     bases, end = tables.bases, FIRST + len(codes)
     reach = end + NARROW_SPAN + PAD
     for k in range(len(codes)):
-        bases[np.uint64(FIRST + k)] = codes[k]
+        bases[unsigned(FIRST + k)] = codes[k]
     bases[end:reach] = 0
     for base in range(1, 5):
-        for k in range(np.uint64(reach)):
+        for k in range(unsigned(reach)):
             tables.pairs_with[base, k] = can_pair(base, bases[k])
     _load_contexts(tables, end)
     _load_tight_hairpins(tables, costs, end)
@@ -138,22 +138,22 @@ def load_sequence(tables: Tables, costs: Costs, codes: np.ndarray) -> int:
 def _load_contexts(tables: Tables, end: int) -> None:
     bases, left, right = tables.bases, tables.left, tables.right
     for k in range(FIRST, end):
-        at = np.uint64(k)
-        base, before, after = bases[at], bases[np.uint64(k - 1)], bases[np.uint64(k + 1)]
+        at = unsigned(k)
+        base, before, after = bases[at], bases[unsigned(k - 1)], bases[unsigned(k + 1)]
         left[INWARD, at] = left[SMALL_SIDE, at] = 5 * base + after
         left[OUTWARD, at] = 5 * base + before
-        three = 25 * base + 5 * after + bases[np.uint64(k + 2)]
+        three = 25 * base + 5 * after + bases[unsigned(k + 2)]
         left[SMALL_SIDE + 1, at] = three
-        left[SMALL_SIDE + 2, at] = 5 * three + bases[np.uint64(k + 3)]
+        left[SMALL_SIDE + 2, at] = 5 * three + bases[unsigned(k + 3)]
     for k in range(FIRST, end):
-        at = np.uint64(k)
-        before, second = bases[np.uint64(k - 1)], bases[np.uint64(k - 2)]
-        bit = np.int64(bases[at] > 2)
+        at = unsigned(k)
+        before, second = bases[unsigned(k - 1)], bases[unsigned(k - 2)]
+        bit = wide(bases[at] > 2)
         right[INWARD, at] = 5 * bit + before
-        right[OUTWARD, at] = 5 * bit + bases[np.uint64(k + 1)]
+        right[OUTWARD, at] = 5 * bit + bases[unsigned(k + 1)]
         right[SMALL_SIDE, at] = 2 * bit + (before > 2)
         right[SMALL_SIDE + 1, at] = 10 * bit + 2 * before + (second > 2)
-        third = bases[np.uint64(k - 3)]
+        third = bases[unsigned(k - 3)]
         right[SMALL_SIDE + 2, at] = 50 * bit + 10 * before + 2 * second + (third > 2)
 
 
@@ -161,7 +161,7 @@ def _load_contexts(tables: Tables, end: int) -> None:
 def _load_tight_hairpins(tables: Tables, costs: Costs, end: int) -> None:
     word = known = 0  # two bits for each base from i on, and how many of them precede an N
     for i in range(end - 1, FIRST - 1, -1):
-        base = np.int64(tables.bases[i])
+        base = wide(tables.bases[i])
         word = word >> 2 | ((base - 1) & 3) << 2 * (TIGHT_SPANS - 1)
         known = known + 1 if base else 0
         for span in range(MIN_SPAN, TIGHT_SPANS):
@@ -169,7 +169,7 @@ def _load_tight_hairpins(tables: Tables, costs: Costs, end: int) -> None:
             kind = BULGE if span == MIN_SPAN else HAIRPIN
             mismatch = mismatch_at(tables, costs, kind, INWARD, i, i + span)
             key = (1 << 2 * TIGHT_SPANS | word) >> 2 * (TIGHT_SPANS - 1 - span)
-            number = costs.special_number[np.uint64(key if known > span else 0)]
+            number = costs.special_number[unsigned(key if known > span else 0)]
             usual = both(costs.hairpin[0, span], mismatch)
             tables.tight[i, span] = costs.special[number] if number else usual
 
@@ -188,9 +188,9 @@ def list_partners(tables: Tables, branches: Branches, end: int) -> None:
 def partner_ranks(tables: Tables, branches: Branches, i: int, start: int, stop: int) -> range:
     """Ranks, for `partner`, of the positions in [start, stop) that i can pair with."""
     before = branches.partners_before[tables.bases[i]]
-    return range(np.uint64(before[min(start, stop)]), np.uint64(before[stop]))
+    return range(unsigned(before[min(start, stop)]), unsigned(before[stop]))
 
 
 @step
 def partner(tables: Tables, branches: Branches, i: int, rank: int) -> int:
-    return np.int64(branches.partners[tables.bases[np.uint64(i)], rank])
+    return wide(branches.partners[tables.bases[unsigned(i)], rank])

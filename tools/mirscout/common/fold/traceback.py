@@ -26,7 +26,7 @@ from mirscout.common.fold.tables import (
     partner,
     partner_ranks,
 )
-from mirscout.common.jit import step
+from mirscout.common.jit import step, unsigned, wide
 
 UNPAIRED, OPEN, CLOSE = b".()"
 _PAIR, _SOME, _SEVERAL = range(3)
@@ -35,15 +35,15 @@ _BEST_LOOP = 300  # no loop but a stack gains this much
 
 @step
 def cell(plane: np.ndarray, i: int, j: int) -> int:
-    return np.int64(plane[np.uint64(i), np.uint64(PAD + j - i)])
+    return wide(plane[unsigned(i), unsigned(PAD + j - i)])
 
 
 @step
 def hairpin_energy(tables: Tables, costs: Costs, i: int, j: int) -> int:
     if j - i < TIGHT_SPANS:
-        return np.int64(tables.tight[np.uint64(i), np.uint64(j - i)])
+        return wide(tables.tight[unsigned(i), unsigned(j - i)])
     mismatch = mismatch_at(tables, costs, HAIRPIN, INWARD, i, j)
-    return np.int64(costs.hairpin[0, np.uint64(j - i)]) + mismatch
+    return wide(costs.hairpin[0, unsigned(j - i)]) + mismatch
 
 
 @step
@@ -52,12 +52,12 @@ def loop_energy(tables: Tables, costs: Costs, i: int, j: int, p: int, q: int) ->
     left, right = p - i - 1, j - q - 1
     shorter, size = min(left, right), left + right
     if max(left, right) <= min(shorter + 1, 2):
-        column = tables.right[np.uint64(SMALL_SIDE + right), np.uint64(j)]
-        return np.int64(costs.small[np.uint64(small_row(tables, left, right, i)), column])
+        column = tables.right[unsigned(SMALL_SIDE + right), unsigned(j)]
+        return wide(costs.small[unsigned(small_row(tables, left, right, i)), column])
     kind = TWO_BY_THREE if shorter == 2 and size == 5 else min(shorter, GENERIC)
-    energy = np.int64(costs.by_size[np.uint64(kind), np.uint64(size)])
+    energy = wide(costs.by_size[unsigned(kind), unsigned(size)])
     if kind == GENERIC:
-        energy += costs.by_size[ASYMMETRY, np.uint64(size - 2 * shorter)]
+        energy += costs.by_size[ASYMMETRY, unsigned(size - 2 * shorter)]
     energy += mismatch_at(tables, costs, kind, INWARD, i, j)
     return energy + mismatch_at(tables, costs, kind, OUTWARD, p, q)
 
@@ -65,7 +65,7 @@ def loop_energy(tables: Tables, costs: Costs, i: int, j: int, p: int, q: int) ->
 @step
 def terminal_penalty(tables: Tables, costs: Costs, i: int, j: int) -> int:
     """What a stem pays for ending in A-U or G-U, with no neighbours. A bulge pays the same."""
-    return np.int64(mismatch_at(tables, costs, BULGE, INWARD, i, j))
+    return wide(mismatch_at(tables, costs, BULGE, INWARD, i, j))
 
 
 @step
@@ -94,7 +94,7 @@ def trace_stem(
 ) -> tuple[int, int]:
     """Mark the stem from (i, j) inwards, at structure[position - origin]; return its last pair."""
     while True:
-        structure[np.uint64(i - origin)], structure[np.uint64(j - origin)] = OPEN, CLOSE
+        structure[unsigned(i - origin)], structure[unsigned(j - origin)] = OPEN, CLOSE
         p, q = _inner_pair(tables, costs, i, j)
         if p == i:
             return i, j
@@ -113,7 +113,7 @@ def trace_window(
 ) -> None:
     """Write the best structure of the window that `fold_exterior` has just folded."""
     structure[:] = UNPAIRED
-    count, i = np.int64(0), start
+    count, i = wide(0), start
     while i < stop:
         after = i + 1
         if branches.suffix[i] != branches.suffix[after] + costs.unpaired[0]:

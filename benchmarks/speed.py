@@ -1,0 +1,207 @@
+"""Speed and memory of each command, against ViennaRNA on the same core in the same run."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import RNA
+
+from mirscout.common.fold.ensemble import pair_probabilities
+from mirscout.common.fold.mfe import fold, fold_windows
+from mirscout.hairpin_find.finder import find_hairpins
+from reference_data import (
+    DATA,
+    EBV,
+    HUMAN_20,
+    WORM_I,
+    chromosome,
+    print_table,
+    sequences,
+    write_fasta,
+)
+
+REPEATS = 3
+HAIRPINS = 100_000
+AVX2_ONLY = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi2,+fma"}
+rng = random.Random(0)
+
+
+def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def shell(command: str, cores: int = 1, env: dict[str, str] | None = None) -> tuple[float, float]:
+    """Median seconds, and peak MB of the largest process. GNU time reports the memory."""
+    env = os.environ | (env or {}) | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
+    line = [
+        "taskset",
+        "-c",
+        allowed,
+        "/usr/bin/time",
+        "-f",
+        "%M",
+        "bash",
+        "-o",
+        "pipefail",
+        "-c",
+        command,
+    ]
+    peaks = []
+
+    def once() -> None:
+        result = subprocess.run(line, env=env, capture_output=True, text=True, check=True)
+        peaks.append(int(result.stderr.split()[-1]) / 1000)
+
+    return seconds(once), min(peaks)
+
+
+def rnalfold_seconds(letters: str) -> float:
+    """For both strands of a sequence, from 20 stretches of 5 kb."""
+    details = RNA.md()
+    details.window_size = details.max_bp_span = 120
+    stretches: list[str] = []
+    while len(stretches) < 20:
+        stretch = letters[(at := rng.randrange(len(letters) - 5000)) : at + 5000].upper()
+        stretches += [stretch] * ("N" not in stretch)
+
+    def scan() -> None:
+        for stretch in stretches:
+            compound = RNA.fold_compound(stretch, details, RNA.OPTION_WINDOW | RNA.OPTION_MFE)
+            compound.mfe_window_cb(lambda *hit: None, None)
+
+    return seconds(scan, 1) / 100_000 * 2 * (len(letters) - letters.upper().count("N"))
+
+
+def vienna_seconds(hairpins: list[str], mfe: bool = True, ensemble: bool = True) -> float:
+    """For all the hairpins, from a sample of 500."""
+
+    def one_by_one() -> None:
+        for hairpin in rng.sample(hairpins, 500):
+            if mfe:
+                RNA.fold(hairpin)
+            if ensemble:
+                RNA.fold_compound(hairpin).pf()
+
+    return seconds(one_by_one, 1) / 500 * len(hairpins)
+
+
+def compare(
+    title: str,
+    command: str,
+    baseline: float,
+    threads: bool = False,
+    env: dict[str, str] | None = None,
+) -> list[object]:
+    taken, memory = shell(command, env=env)
+    gain = f"{taken / shell(command + ' --threads 2', cores=2)[0]:.2f}x" if threads else ""
+    return [title, f"{taken:.1f}", f"{baseline / taken:.0f}x", gain, f"{memory:.0f}"]
+
+
+def scans(folder: Path) -> None:
+    human = chromosome(HUMAN_20)[40_000_000:50_000_000]
+    contigs = {f"c{at}": human[at : at + 500] for at in range(0, len(human), 500)}
+    worm_time, human_time = rnalfold_seconds(chromosome(WORM_I)), rnalfold_seconds(human)
+    human_file, contig_file = (
+        write_fasta(folder / "human.fa", {"20": human}),
+        write_fasta(folder / "contigs.fa", contigs),
+    )
+    find, whole = f"hairpin-find {WORM_I} -o {folder}/worm", f"-o {folder}/out"
+    library = f"from mirscout.hairpin_find.finder import find_hairpins as f; sum(1 for _ in f('{WORM_I}'))"
+    rows = [
+        compare("hairpin-find, worm chrI", f"{find}.gff3", worm_time, threads=True),
+        compare("... to TSV", f"{find}.tsv", worm_time),
+        compare("... to bgzipped GFF3", f"{find}.gff3.gz", worm_time),
+        compare("... from Python", f'python -c "{library}"', worm_time),
+        compare("... with AVX2 alone", f"{find}.gff3", worm_time, env=AVX2_ONLY),
+        compare(
+            "hairpin-find, 10 Mb of human chr20",
+            f"hairpin-find {human_file} {whole}.gff3",
+            human_time,
+            True,
+        ),
+        compare(
+            "... cut into 20,000 contigs", f"hairpin-find {contig_file} {whole}.gff3", human_time
+        ),
+        compare("mirscout, worm chrI", f"mirscout {WORM_I} {whole}", worm_time, threads=True),
+        compare(
+            "... as a pipe into lscore",
+            f"hairpin-find {WORM_I} | lscore - --min-score 1e-4 {whole}.gff3",
+            worm_time,
+        ),
+        compare(
+            "mirscout, 10 Mb of human chr20", f"mirscout {human_file} {whole}", human_time, True
+        ),
+        compare("mirscout, EBV", f"mirscout {EBV} {whole}", rnalfold_seconds(chromosome(EBV))),
+    ]
+    print_table("Scans", ["", "Seconds", "Against RNALfold", "Two threads", "Peak MB"], rows)
+    print(f"\nRNALfold: {2 * len(chromosome(WORM_I)) / worm_time / 1000:.1f} kb/s")
+
+
+def scoring(folder: Path) -> None:
+    found = rng.sample(list(find_hairpins(WORM_I, threads=2)), HAIRPINS)
+    genomic = write_fasta(
+        folder / "genomic.fa", {hairpin.id: hairpin.sequence for hairpin in found}
+    )
+    hairpins, mirbase = [hairpin.sequence for hairpin in found], DATA / "mirbase/22/hairpin.fa.gz"
+    baseline, out = vienna_seconds(hairpins), f"-o {folder}/scored"
+    rows = [
+        compare(
+            "lscore, 100,000 worm hairpins", f"lscore {genomic} {out}.gff3", baseline, threads=True
+        ),
+        compare("... to TSV", f"lscore {genomic} {out}.tsv", baseline),
+        compare("... from GFF3", f"lscore {folder}/scored.gff3 {out}.again.gff3", baseline),
+        compare(
+            "lscore, miRBase 22",
+            f"lscore {mirbase} {out}.gff3",
+            vienna_seconds(list(sequences(mirbase).values())),
+        ),
+    ]
+    print_table("Scoring", ["", "Seconds", "Against fold and pf", "Two threads", "Peak MB"], rows)
+
+    some, stretch = hairpins[:5000], chromosome(WORM_I)[5_000_000:5_050_000]
+    windows = [stretch[at : at + 104] for at in range(len(stretch) - 103)]
+    cases = {
+        "`fold`, against `RNA.fold`": (lambda: fold(some), vienna_seconds(some, ensemble=False)),
+        "`fold_windows` of 104 nt, against `RNA.fold`": (
+            lambda: fold_windows(stretch, 104),
+            vienna_seconds(windows, ensemble=False),
+        ),
+        "`pair_probabilities`, against `pf`": (
+            lambda: pair_probabilities(some),
+            vienna_seconds(some, mfe=False),
+        ),
+    }
+    rows = [[title, f"{vienna / seconds(ours):.0f}x"] for title, (ours, vienna) in cases.items()]
+    print_table("Library", ["", "Speed"], rows)
+
+
+def start_up(folder: Path) -> None:
+    commands = {
+        "`import typer`": "python -c 'import typer'",
+        "`mirscout --help`": "mirscout --help",
+        "`lscore-train` on miRBase 22": f"lscore-train {DATA}/mirbase/22/hairpin.fa.gz",
+        "`mirscout` on EBV, compiling first": f"NUMBA_CACHE_DIR=$(mktemp -d -p {folder}) mirscout {EBV} -o {folder}/out",
+    }
+    rows = [
+        [title, *(f"{n:.{d}f}" for n, d in zip(shell(command), (2, 0), strict=True))]
+        for title, command in commands.items()
+    ]
+    print_table("Other times", ["", "Seconds", "Peak MB"], rows)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        for part in sys.argv[1:] or ("scans", "scoring", "start_up"):
+            {"scans": scans, "scoring": scoring, "start_up": start_up}[part](Path(scratch))
