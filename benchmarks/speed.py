@@ -41,7 +41,9 @@ def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
     return median(times)
 
 
-def shell(command: str, cores: int = 1, env: dict[str, str] | None = None) -> tuple[float, float]:
+def shell(
+    command: str, cores: int = 1, env: dict[str, str] | None = None, repeats: int = REPEATS
+) -> tuple[float, float]:
     """Median seconds, and peak MB of the largest process. GNU time reports the memory."""
     env = os.environ | (env or {}) | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
@@ -64,7 +66,7 @@ def shell(command: str, cores: int = 1, env: dict[str, str] | None = None) -> tu
         result = subprocess.run(line, env=env, capture_output=True, text=True, check=True)
         peaks.append(int(result.stderr.split()[-1]) / 1000)
 
-    return seconds(once), min(peaks)
+    return seconds(once, repeats), min(peaks)
 
 
 def rnalfold_seconds(letters: str) -> float:
@@ -118,7 +120,8 @@ def scans(folder: Path) -> None:
         write_fasta(folder / "contigs.fa", contigs),
     )
     find, whole = f"hairpin-find {WORM_I} -o {folder}/worm", f"-o {folder}/out"
-    library = f"from mirscout.hairpin_find.finder import find_hairpins as f; sum(1 for _ in f('{WORM_I}'))"
+    library = "from mirscout.hairpin_find.finder import find_hairpins; "
+    library += f"sum(1 for _ in find_hairpins('{WORM_I}'))"
     rows = [
         compare("hairpin-find, worm chrI", f"{find}.gff3", worm_time, threads=True),
         compare("... to TSV", f"{find}.tsv", worm_time),
@@ -188,11 +191,12 @@ def scoring(folder: Path) -> None:
 
 
 def start_up(folder: Path) -> None:
+    empty_cache = f"NUMBA_CACHE_DIR=$(mktemp -d -p {folder})"
     commands = {
         "`import typer`": "python -c 'import typer'",
         "`mirscout --help`": "mirscout --help",
         "`lscore-train` on miRBase 22": f"lscore-train {DATA}/mirbase/22/hairpin.fa.gz",
-        "`mirscout` on EBV, compiling first": f"NUMBA_CACHE_DIR=$(mktemp -d -p {folder}) mirscout {EBV} -o {folder}/out",
+        "`mirscout` on EBV, compiling first": f"{empty_cache} mirscout {EBV} -o {folder}/out",
     }
     rows = [
         [title, *(f"{n:.{d}f}" for n, d in zip(shell(command), (2, 0), strict=True))]
@@ -201,7 +205,26 @@ def start_up(folder: Path) -> None:
     print_table("Other times", ["", "Seconds", "Peak MB"], rows)
 
 
+def extremes(folder: Path) -> None:
+    real = chromosome(HUMAN_20)[40_000_000:41_000_000]
+    genomes = {
+        "two unwrapped sequences of 500 Mb, mostly N": dict.fromkeys(
+            "ab", real + "N" * 499_000_000
+        ),
+        "a million contigs of 50 nt": {f"contig{k}": real[k : k + 50] for k in range(1_000_000)},
+        "5 Mb of (AT)n": {"a": "AT" * 2_500_000},
+    }
+    rows = []
+    for title, records in genomes.items():
+        taken, memory = shell(
+            f"mirscout {write_fasta(folder / 'x.fa', records)} -o {folder}/out", repeats=1
+        )
+        rows.append([title, f"{taken:.1f}", f"{memory:.0f}"])
+    print_table("Extreme genomes", ["mirscout on", "Seconds", "Peak MB"], rows)
+
+
 if __name__ == "__main__":
+    parts = {part.__name__: part for part in (scans, scoring, start_up, extremes)}
     with TemporaryDirectory() as scratch:
-        for part in sys.argv[1:] or ("scans", "scoring", "start_up"):
-            {"scans": scans, "scoring": scoring, "start_up": start_up}[part](Path(scratch))
+        for name in sys.argv[1:] or parts:
+            parts[name](Path(scratch))

@@ -1,15 +1,15 @@
 """The hairpin descriptors of van der Burgt et al. (2009). docs/lscore.md defines each."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from mirscout.common.bases import A, C, G, N, Tape, U, encode, tape
-from mirscout.common.fold.ensemble import Diversity, diversity
+from mirscout.common.fold.ensemble import diversity
 from mirscout.common.jit import kernel, step, wide
-from mirscout.common.shuffling import Significance, significance
+from mirscout.common.shuffling import significance
 from mirscout.common.stem_shape import Shape, measure, next_pair
 from mirscout.common.stems import Stems
 
@@ -24,25 +24,20 @@ class Measures:
     """What descriptors are made of. The costly parts are computed when first asked for."""
 
     def __init__(self, stems: Stems) -> None:
-        self._codes = encode(stems.sequences)
+        codes = encode(stems.sequences)
         counts = np.zeros((len(stems.sequences), _REPEATED + 1), np.int64)
-        _count(self._codes, tape(stems.structures), counts)
+        _count(codes, tape(stems.structures), counts)
         columns = counts.T.astype(float)
-        self.energy, self.length = stems.energies, np.diff(self._codes.bounds)
+        self.energy, self.length = stems.energies, np.diff(codes.bounds)
         self.shape: Any = Shape._make(columns[:_WOBBLES])  # of arrays
         self.wobbles, self.repeated = columns[_WOBBLES], columns[_REPEATED]
         self.bases, self.runs = columns[_BASES:_RUNS], columns[_RUNS:_STEM_RUNS]
         self.stem_runs = columns[_STEM_RUNS:_DINUCLEOTIDES]
         self.dinucleotides = columns[_DINUCLEOTIDES:_REPEATED]
         self.gc = self.bases[G] + self.bases[C]
-
-    @cached_property
-    def diversity(self) -> Diversity:
-        return diversity(self._codes)
-
-    @cached_property
-    def significance(self) -> Significance:
-        return significance(self._codes)
+        # Not cached_property: in Python 3.11 its lock lets only one thread fold at a time.
+        self.diversity = cache(lambda: diversity(codes))
+        self.significance = cache(lambda: significance(codes))
 
 
 DESCRIPTORS: dict[str, Callable[[Measures], np.ndarray]] = {
@@ -54,7 +49,7 @@ DESCRIPTORS: dict[str, Callable[[Measures], np.ndarray]] = {
     "max_match_count": lambda m: m.shape.window_pairs,
     "MFEahl": lambda m: -m.energy / m.length,
     "MFEahl_index": lambda m: -m.energy / np.maximum(m.gc, 1),
-    "Q": lambda m: m.diversity.entropy / m.length,
+    "Q": lambda m: m.diversity().entropy / m.length,
     "stem_length": lambda m: m.shape.positions,
     "GAsurplusCU": lambda m: (m.bases[G] + m.bases[A] - m.bases[C] - m.bases[U]) / m.length,
     "GsurplusC": lambda m: (m.bases[G] - m.bases[C]) / np.maximum(m.gc, 1),
@@ -68,9 +63,9 @@ DESCRIPTORS: dict[str, Callable[[Measures], np.ndarray]] = {
     "GC_content": lambda m: m.gc / m.length,
     "match_ratio": lambda m: m.shape.pairs / m.shape.positions,
     "GCratio": lambda m: m.bases[G] / np.maximum(m.bases[C], 1),
-    "D": lambda m: m.diversity.distance / m.length,
-    "P": lambda m: m.significance.p,
-    "Z": lambda m: m.significance.z,
+    "D": lambda m: m.diversity().distance / m.length,
+    "P": lambda m: m.significance().p,
+    "Z": lambda m: m.significance().z,
     "polyC": lambda m: m.runs[C],
     "polyCstem": lambda m: m.stem_runs[C],
     "polyGstem": lambda m: m.stem_runs[G],
