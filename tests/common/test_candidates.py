@@ -95,7 +95,7 @@ def test_other_sequence_names_need_a_map(write, genome, aliases):
         (MIRBASE + "one\t.\tpre_miRNA\t0\t80\t.\t+\t.\t.\n", "line 5: .* is no range"),
         ('one\t.\texon\t1\t80\t.\t+\t.\tgene_id "x";\n', "convert GTF"),
         ("one\t.\texon\t1\t80\t.\t+\t.\tID=x\n", "no feature of type pre_miRNA.*exon"),
-        ("one\t.\tpre_miRNA\t1\t80\t.\t+\t.\tID=x;sequence=ACGU\n", "not 80 long"),
+        ("one\t.\tpre_miRNA\t1\t80\t.\t+\t.\tID=x;sequence=ACGU;structure=(\n", "cut short"),
     ],
 )
 def test_refusals_name_the_cause(write, genome, content, cause):
@@ -126,3 +126,9 @@ def test_any_text_survives_gff3(write, monkeypatch):
     path = write("##gff-version 3\n" + "".join(map(gff3.format_hairpin, hairpins)))
     assert read(path) == hairpins
     outside("gt", "gff3validator", "-typecheck", "so", path)
+
+
+def test_a_record_with_a_new_extent_is_cut_from_the_genome_again(write, genome):
+    widened = write("one\t.\tpre_miRNA\t1\t80\t.\t+\t.\tID=x;sequence=ACGU;structure=....\n")
+    (hairpin,) = read(widened, genome)
+    assert (hairpin.sequence, hairpin.structure) == (real_letters()[:80].replace("T", "U"), "")

@@ -39,11 +39,11 @@ def test_the_summary_is_one_line_on_standard_error():
 
 
 @pytest.mark.parametrize("kind", ["gff3", "bed", "fasta", "tsv"])
-def test_nothing_found_is_a_valid_empty_result(kind):
+def test_nothing_found_is_a_valid_empty_result(kind, write):
     found = output_of("hairpin-find", "-", "--format", kind, stdin=">a\nACGU\n>empty\n")
     assert not (rows(found) if kind == "tsv" else records(found))
     if kind != "tsv":
-        assert records(output_of("lscore", "-", stdin=found)) == []
+        assert records(output_of("lscore", write(found))) == []
 
 
 def test_a_failed_run_leaves_the_old_output_and_nothing_else(write, tmp_path):
@@ -121,3 +121,12 @@ def test_other_processors_give_the_same_results_within_array_bounds(tmp_path, fe
     assert (tmp_path / "here/candidates.tsv").read_text() == (
         tmp_path / "there/candidates.tsv"
     ).read_text()
+
+
+def test_a_failure_earlier_in_a_pipe_stops_the_next_command(write):
+    genome, output = write(fasta({"a": real_letters() * 3}) + ">a\nACGT\n"), write("old", "out")
+    for source, cause in ((genome, "command that wrote it failed"), ("absent.fa", "is empty")):
+        assert cause in error_of(
+            "lscore", "-", "-o", output, stdin=call("hairpin-find", source).stdout
+        )
+    assert output.read_text() == "old"

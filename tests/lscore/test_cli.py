@@ -99,3 +99,8 @@ def test_unscored_records_stay_and_are_counted():
 
 def test_l_is_written_even_where_a_float_underflows():
     assert [power_of_ten(x) for x in (0, -2, -1000.30103)] == ["1", "0.01", "5e-1001"]
+
+
+@pytest.mark.parametrize("kind", ["gff3", "bed", "fasta", "tsv"])
+def test_names_from_bed_are_kept(kind):
+    assert "Hsa-Mir-1-P3" in output_of("lscore", GENES, "--genome", GENOME, "--format", kind)

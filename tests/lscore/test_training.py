@@ -132,3 +132,10 @@ def test_too_few_hairpins():
     assert "has 5 usable" in error_of(
         "lscore-train", "-", stdin="\n".join(HAIRPINS.read_text().split()[:10])
     )
+
+
+def test_side_inputs_that_would_mislead_are_refused(found_gff3, write):
+    filtered = write(output_of("lscore", found_gff3, "--min-score", 1e-4))
+    assert "already filtered" in error_of("lscore-train", HAIRPINS, "--background", filtered)
+    families = write("family\thairpin\nmir-1\tdme-mir-1\n")
+    assert "lists none" in error_of("lscore-train", HAIRPINS, "--families", families)

@@ -96,3 +96,9 @@ def test_nothing_found_gives_valid_empty_files(tmp_path):
 def test_a_failed_run_leaves_no_results(tmp_path):
     assert "protein" in error_of("mirscout", "-", "-o", tmp_path, stdin=">a\nACGT\n>p\nMEEPQ\n")
     assert files(tmp_path) == {}
+
+
+def test_gather_refuses_a_shard_that_was_cut_short_at_any_stage(found_gff3, write, tmp_path):
+    scored = output_of("lscore", "-", stdin="".join(found_gff3.read_text().splitlines(True)[:50]))
+    assert len(records(scored)) == 47
+    assert "incomplete" in error_of("mirscout", "--gather", write(scored), "-o", tmp_path / "out")

@@ -27,6 +27,4 @@ def read_bed(source: Source) -> Iterator[Interval]:
                 f"{start!r} to {stop!r} is no range; BED needs whole numbers, 0 <= start <= end"
             )
             raise source.error(problem, line)
-        if strand not in ("+", "-", ".", ""):
-            raise source.error(f"strand {strand!r} in column 6 must be +, - or .", line)
-        yield Interval(line, seqid, int(start), int(stop), name, strand or ".")
+        yield Interval(line, seqid, int(start), int(stop), name, strand)

@@ -10,7 +10,7 @@ from mirscout.common.fasta import read_fasta, read_genome
 from mirscout.common.gff3 import escape, read_gff3
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.placed import Placed
-from mirscout.common.source import Kind, Source, open_source
+from mirscout.common.source import STDIN, Kind, Source, open_source
 
 
 def read_candidates(
@@ -21,6 +21,8 @@ def read_candidates(
 ) -> Iterator[Hairpin]:
     """Hairpins in the order of the file. `skipped` counts what is no hairpin, by type."""
     source.expect("hairpins", Kind.GFF3, Kind.FASTA, Kind.BED, Kind.EMPTY)
+    if source.kind == Kind.EMPTY and source.name == STDIN:
+        raise source.error("is empty; did the command before this one fail?")
     skipped = Counter() if skipped is None else skipped
     if source.kind == Kind.FASTA:
         return _from_fasta(source, skipped)
@@ -51,7 +53,9 @@ def _from_bed(source: Source, skipped: Counter[str]) -> Iterator[tuple[int, Hair
         if start == stop:
             skipped["empty interval"] += 1
             continue
-        for side in "+-" if strand == "." else strand:
+        if strand not in ("+", "-", ".", "*", ""):
+            raise source.error(f"strand {strand!r} in column 6 must be +, - or .", line)
+        for side in strand if strand in ("+", "-") else "+-":
             hairpin = Hairpin(seqid, start, stop, side)
             if name not in ("", ".", hairpin.id):
                 hairpin.attributes["Name"] = escape(name)
@@ -64,7 +68,9 @@ def _from_bed(source: Source, skipped: Counter[str]) -> Iterator[tuple[int, Hair
 def _self_contained(source: Source, numbered: Iterator[tuple[int, Hairpin]]) -> Iterator[Hairpin]:
     for line, hairpin in numbered:
         if not hairpin.sequence:
-            raise source.error("has coordinates but no sequence; add --genome FASTA", line)
+            raise source.error(
+                "has no sequence that fits its coordinates; add --genome FASTA", line
+            )
         yield hairpin
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from mirscout.common.format_names import Format
 from mirscout.common.gff3 import format_attributes, format_hairpin
 from mirscout.common.hairpin import Hairpin
-from mirscout.common.provenance import Stage, format_stages
+from mirscout.common.provenance import END_MARK, Stage, format_stages
 
 _FIRST_COLUMNS = "id", "seqid", "start", "end", "strand", "score"
 _LAST_COLUMNS = "sequence", "structure", "attributes"
@@ -31,6 +31,9 @@ class Layout:
             return "##gff-version 3\n" + format_stages(self.stages)
         columns = *_FIRST_COLUMNS, *self.attribute_columns, *self.detail_columns, *_LAST_COLUMNS
         return "\t".join(columns) + "\n" if kind == Format.TSV else ""
+
+    def footer(self, kind: Format) -> str:
+        return f"{END_MARK}\n" if kind == Format.GFF3 else ""
 
     def records(
         self, kind: Format, hairpins: list[Hairpin], details: Sequence[str] = ()
@@ -59,11 +62,16 @@ class Layout:
     def _bed(self, hairpin: Hairpin) -> str:
         score = min(max(round(self.bed_score(float(hairpin.score))), 0), 1000)
         place = f"{_as_word(hairpin.seqid)}\t{hairpin.start}\t{hairpin.stop}"
-        return f"{place}\t{_as_word(hairpin.id)}\t{score}\t{hairpin.strand}\n"
+        return f"{place}\t{_as_word(_name(hairpin) or hairpin.id)}\t{score}\t{hairpin.strand}\n"
 
 
 def _fasta(hairpin: Hairpin) -> str:
-    return f">{_as_word(hairpin.id)} score={hairpin.score}\n{hairpin.sequence}\n"
+    words = filter(None, (hairpin.id, _name(hairpin), f"score={hairpin.score}"))
+    return f">{' '.join(map(_as_word, words))}\n{hairpin.sequence}\n"
+
+
+def _name(hairpin: Hairpin) -> str:
+    return unquote(hairpin.attributes.get("Name", ""))
 
 
 def _as_word(text: str) -> str:

@@ -9,9 +9,10 @@ from urllib.parse import quote, unquote
 
 from mirscout.common.bases import as_rna
 from mirscout.common.hairpin import Arm, Hairpin
+from mirscout.common.provenance import END_MARK, FAILED_MARK
 from mirscout.common.source import NOT_A_RECORD, Source
 
-HAIRPIN_TYPES = ("pre_miRNA", "miRNA_primary_transcript", "stem_loop")
+HAIRPIN_TYPES = ("pre_miRNA", "miRNA_primary_transcript", "primary_transcript", "stem_loop")
 # Ensembl gives whole hairpins the type that the specification has for mature arms.
 _LONGEST_ARM = 35
 _HELD_BACK = 4096  # hairpins that stay open for arms further down a streamed file
@@ -106,6 +107,10 @@ def _features(source: Source) -> Iterator[tuple[int, str, Hairpin]]:
     for line, text in source.lines():
         if text.startswith(("##FASTA", ">")):
             return
+        if text.startswith(FAILED_MARK):
+            raise source.error("is incomplete, because the command that wrote it failed")
+        if text.startswith(END_MARK):
+            source.marks.add(END_MARK)
         if not NOT_A_RECORD.match(text):
             try:
                 yield line, *_parse(text)
@@ -149,5 +154,7 @@ def _take_sequence(hairpin: Hairpin) -> None:
     length = hairpin.stop - hairpin.start
     if not (_SEQUENCE.fullmatch("".join(sequences)) and _STRUCTURE.fullmatch(hairpin.structure)):
         raise ValueError("the sequence, flanks or structure hold characters that they cannot")
-    if len(hairpin.sequence) != length or len(hairpin.structure) not in (0, length):
-        raise ValueError(f"the sequence or structure is not {length} long; is the file cut short?")
+    if len(hairpin.structure) not in (0, len(hairpin.sequence)):
+        raise ValueError("the structure is not as long as the sequence; is the file cut short?")
+    if len(hairpin.sequence) != length:  # another tool has changed the extent
+        hairpin.sequence = hairpin.structure = hairpin.flank5 = hairpin.flank3 = ""

@@ -44,6 +44,11 @@ class Hairpin:
         self.id = self.id or f"{self.seqid}:{self.start + 1}-{self.stop}:{self.strand}"
 
     @property
+    def name(self) -> str:
+        """What people call it: its Name, or else its sequence ID, as for a FASTA of hairpins."""
+        return self.attributes.get("Name", self.seqid)
+
+    @property
     def unscored(self) -> str | None:
         """Why the last scorer could not score it."""
         return self.attributes.get("unscored")

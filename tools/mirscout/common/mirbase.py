@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mirscout.common.candidates import whole_hairpin
+from mirscout.common.errors import DataError
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.source import Source, open_source
 
@@ -37,7 +38,15 @@ def family_by_name(name: str) -> str:
     return "-".join(filter(None, match.groups())).lower() if match else name
 
 
-def read_families(path: Path) -> dict[str, str]:
+def families_of(names: list[str], table: Path | None = None) -> list[str]:
+    """From the table where it lists a name, and else by the name."""
+    listed = _read_families(table) if table else {}
+    if table and not any(name in listed for name in names):
+        raise DataError(table, f"lists none of the hairpins, which have names like {names[0]!r}")
+    return [listed.get(name) or family_by_name(name) for name in names]
+
+
+def _read_families(path: Path) -> dict[str, str]:
     """The family of each hairpin, from a table with the columns `hairpin` and `family`."""
     with open_source(path) as source:
         rows = [text.split("\t") for _, text in source.lines() if text.strip()] or [[]]

@@ -17,7 +17,7 @@ def read_seqid_map(path: Path | None) -> dict[str, list[str]]:
         return synonyms
     with open_source(path) as source:
         for line, text in source.lines():
-            names = text.split()
+            names = text.replace('"', "").split()  # R quotes names by default
             if not names or names[0].startswith("#"):
                 continue
             if len(names) < 2 and "\t" not in text:
@@ -68,8 +68,8 @@ class Placed(Generic[Feature]):
         """The features on sequences that the genome lacks; an error if that is all of them."""
         if self._waiting and len(self._waiting) == self._names_in_file:
             names = f"{next(iter(self._waiting))!r} here, {self._genome_name!r} there"
-            problem = (
-                f"shares no sequence name with the genome ({names}); match them with --seqid-map"
+            remedy = "--seqid-map lacks them" if self._synonyms else "match them with --seqid-map"
+            raise DataError(
+                self._file, f"shares no sequence name with the genome ({names}); {remedy}"
             )
-            raise DataError(self._file, problem)
         return [feature for rows in self._waiting.values() for _, _, feature in rows]

@@ -10,6 +10,8 @@ from mirscout.common.source import Source
 
 FORMAT_VERSION = 1
 _FORMAT_MARK, _STAGE_MARK = "#!mirscout-format", "#!mirscout"
+# The last line of a result. A reader at the end of a pipe has no other way to know.
+END_MARK, FAILED_MARK = "#!mirscout-end", "#!mirscout-failed"
 
 
 class Stage(NamedTuple):
@@ -36,6 +38,11 @@ def format_stages(stages: Iterable[Stage]) -> str:
         words = (f"{key}={quote(value)}" for key, value in settings.items())
         lines.append(f"{_STAGE_MARK} {command} {' '.join(words)}\n")
     return "".join(lines)
+
+
+def is_whole(source: Source) -> bool:
+    """Of an input that has been read: false for one of our results that lacks its last line."""
+    return END_MARK in source.marks or not read_stages(source)
 
 
 def read_stages(source: Source) -> list[Stage]:

@@ -64,6 +64,8 @@ class Scan:
         self.bases = self.regions_elsewhere = 0
         self._placed = None
         self.settings: dict[str, object] = {"regions": None, "shard": self.shard}
+        if self.seqid_map and not self.regions:
+            raise UsageError("--seqid-map is for the names in --regions")
         if self.regions is not None:
             with open_source(self.regions) as source:
                 source.expect("--regions", Kind.BED, Kind.EMPTY)

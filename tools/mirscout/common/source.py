@@ -15,6 +15,7 @@ from xopen import xopen
 from mirscout.common.errors import DataError
 
 BLOCK = 1 << 20
+STDIN = "standard input"
 
 
 class Kind(StrEnum):
@@ -47,6 +48,7 @@ class Source:
         self._stream = stream
         self._head = self._next_block()
         self.kind, self.preamble = _sniff(self._head)
+        self.marks: set[str] = set()  # notable comment lines that a reader has passed
 
     def blocks(self) -> Iterator[str]:
         """Blocks end at the end of a line, unless that line is longer than a block."""
@@ -65,7 +67,11 @@ class Source:
     def expect(self, role: str, *kinds: Kind) -> None:
         if self.kind not in kinds:
             wanted = " or ".join(kind for kind in kinds if kind != Kind.EMPTY)
-            raise self.error(f"is {self.kind}, but {role} must be {wanted}")
+            problem = f"is {self.kind}, but {role} must be {wanted}"
+            if self.kind != Kind.OTHER:
+                raise self.error(problem)
+            first = self._head.split("\n")[len(self.preamble)]
+            raise self.error(f"{first[:40]!r} {problem}", len(self.preamble) + 1)
 
     def error(self, problem: str, line: int | None = None) -> DataError:
         return DataError(self.name, problem, line)
@@ -89,7 +95,7 @@ def open_source(path: Path | str) -> Iterator[Source]:
         open(file.fileno(), "rb", closefd=False) as nameless,
         xopen(nameless, "rt", encoding="utf-8-sig", threads=0) as stream,
     ):
-        yield Source("standard input" if is_stdin else str(path), stream)
+        yield Source(STDIN if is_stdin else str(path), stream)
 
 
 def _sniff(head: str) -> tuple[Kind, list[str]]:

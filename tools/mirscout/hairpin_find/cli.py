@@ -66,9 +66,9 @@ def hairpin_find(
       hairpin-find genome.fa.gz --threads 8 | lscore - --min-score 0.05 -o candidates.gff3
     """
     from mirscout.common.output import open_output
-    from mirscout.common.parallel import in_order
     from mirscout.common.scan import Piece, Scan, Shard
     from mirscout.common.source import open_source
+    from mirscout.common.streaming import write_records
     from mirscout.hairpin_find.finder import Finder
 
     if min_length > max_length:
@@ -86,16 +86,14 @@ def hairpin_find(
         progress(quiet, output) as show,
     ):
 
-        def work(job: list[Piece]) -> tuple[int, bytes]:
+        def work(job: list[Piece]) -> tuple[int, list[str]]:
             hairpins = finder.find(job)
-            return len(hairpins), out.encode("".join(layout.records(kind, hairpins)))
+            return len(hairpins), layout.records(kind, hairpins)
 
-        out.write(layout.header(kind))
-        for count, text in in_order(work, finder.jobs(source), threads):
-            out.stream.write(text)
+        for count in write_records(out, layout, kind, work, finder.jobs(source), threads):
             total += count
-            show(f"{total:,} hairpins in {finder.scan.summary()}")
-    return f"{total:,} hairpins in {finder.scan.summary()}"
+            show(f"{total:,} hairpins in {finder.summary()}")
+    return f"{total:,} hairpins in {finder.summary()}"
 
 
 def main() -> None:

@@ -32,6 +32,12 @@ class Finder:
     skip_masked: bool = False
     scan: Scan = field(default_factory=Scan)
 
+    _masked: list[int] = field(default_factory=list, init=False)  # by job; threads can append
+
+    def summary(self) -> str:
+        masked = f" ({sum(self._masked):,} masked hairpins left out)" if self.skip_masked else ""
+        return self.scan.summary() + masked
+
     def stage(self) -> Stage:
         return stage(
             COMMAND, **self.rules._asdict(), skip_masked=self.skip_masked, **self.scan.settings
@@ -72,7 +78,9 @@ class Finder:
         rows = (
             column[order[wanted[order]]].tolist() for column in (*columns, *scores, found.structure)
         )
-        return self._records(pieces, strands, zip(*rows, strict=True))
+        hairpins = self._records(pieces, strands, zip(*rows, strict=True))
+        self._masked.append(int(wanted.sum()) - len(hairpins))
+        return hairpins
 
     def _records(
         self, pieces: list[Piece], strands: list[str], rows: Iterator[tuple]

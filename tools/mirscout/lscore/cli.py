@@ -36,9 +36,10 @@ def lscore(
     from mirscout.common.candidates import read_candidates
     from mirscout.common.hairpin import Hairpin
     from mirscout.common.output import open_output
-    from mirscout.common.parallel import batches, in_order
-    from mirscout.common.provenance import read_stages
+    from mirscout.common.parallel import batches
+    from mirscout.common.provenance import is_whole, read_stages
     from mirscout.common.source import open_source
+    from mirscout.common.streaming import write_records
     from mirscout.lscore.model import Model
     from mirscout.lscore.scorer import BATCH, Scored, Scorer, Tally
 
@@ -52,15 +53,13 @@ def lscore(
         layout = scorer.layout(read_stages(source))
         jobs = batches(read_candidates(source, genome, seqid_map, skipped), BATCH)
 
-        def work(job: list[Hairpin]) -> tuple[Scored, bytes]:
+        def work(job: list[Hairpin]) -> tuple[Scored, list[str]]:
             scored = scorer.score(job, with_details=kind == Format.TSV)
-            return scored, out.encode(
-                "".join(layout.records(kind, scored.hairpins, scored.details))
-            )
+            return scored, layout.records(kind, scored.hairpins, scored.details)
 
-        out.write(layout.header(kind))
-        for scored, text in in_order(work, jobs, threads):
-            out.stream.write(text)
+        for scored in write_records(
+            out, layout, kind, work, jobs, threads, lambda: is_whole(source)
+        ):
             tally.add(scored)
             show(tally.summary(min_score))
     return tally.summary(min_score) + counted("skipped as no hairpin", skipped)

@@ -6,8 +6,6 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from mirscout.common.options import finite
-
 DEFAULT_MODEL = "metazoa"
 SHIPPED = Path(__file__).parent / "models"
 _NAMES = ", ".join(sorted(path.stem for path in SHIPPED.glob("*.json")))
@@ -19,20 +17,19 @@ def _share(cutoff: float | None) -> float | None:
     return cutoff
 
 
+def _likelihood(least: float) -> float:
+    if not 0 <= least <= 1:
+        raise typer.BadParameter("it is L, from 0 to 1, not log10 L: for a score of -2 give 0.01.")
+    return least
+
+
 ModelName = Annotated[
     str,
     Option("--model", metavar="NAME|FILE", help=f"A file from lscore-train, or one of: {_NAMES}."),
 ]
 MinScore = Annotated[
     float,
-    Option(
-        "--min-score",
-        min=0,
-        max=1,
-        metavar="L",
-        callback=finite,
-        help="Least L (not log10 L) to keep.",
-    ),
+    Option("--min-score", metavar="L", callback=_likelihood, help="Least L (not log10 L) to keep."),
 ]
 Cutoff = Annotated[
     float | None,

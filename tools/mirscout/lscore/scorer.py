@@ -49,7 +49,10 @@ class Tally:
     def summary(self, min_score: float) -> str:
         kept = f"with L >= {min_score:g}" if min_score else "scored"
         counts = f"{self.seen:,} hairpins, {self.kept:,} {kept}, {self.perfect:,} with L = 1"
-        return counts + counted("unscored", self.unscored)
+        hint = "; for a genome, run hairpin-find first" * (
+            0 < self.unscored["too_long"] == self.seen
+        )
+        return counts + counted("unscored", self.unscored) + hint
 
 
 class Scorer:
@@ -76,7 +79,7 @@ class Scorer:
         )
 
     def layout(self, upstream: Sequence[Stage] = ()) -> Layout:
-        columns = LIKELIHOOD, PENALTIES, "unscored", "locus", "energy"
+        columns = LIKELIHOOD, PENALTIES, "unscored", "Name", "locus", "energy"
         details = [name + part for name in self.model.names for part in ("", "_cdf", "_S")]
         return Layout([*upstream, self.stage()], lambda log_l: 1000 + 100 * log_l, columns, details)
 

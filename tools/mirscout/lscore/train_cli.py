@@ -22,7 +22,7 @@ def lscore_train(
     hairpins: Annotated[
         Path,
         Argument(
-            metavar="HAIRPINS", help="Known precursors: FASTA, miRBase's miRNA.dat, or our GFF3."
+            metavar="HAIRPINS", help="Known precursors: FASTA, miRBase's miRNA.dat, or BED or GFF3."
         ),
     ],
     output: options.OutputFile = None,
@@ -81,6 +81,8 @@ def lscore_train(
     source: Annotated[
         str, Option(metavar="TEXT", help="Origin and licence of the hairpins, kept in the model.")
     ] = "not stated",
+    genome: options.GenomeOfCandidates = None,
+    seqid_map: options.SeqidMap = None,
     threads: options.Threads = 1,
     quiet: options.Quiet = False,
     debug: options.Debug = False,
@@ -92,7 +94,7 @@ def lscore_train(
     Example:
       lscore-train hairpin.fa --organisms organisms.txt --taxon Hexapoda -o insects.json
     """
-    from mirscout.common.mirbase import family_by_name, read_families, species_in
+    from mirscout.common.mirbase import families_of, species_in
     from mirscout.common.output import open_output
     from mirscout.common.provenance import digest
     from mirscout.lscore.summary import summary_table
@@ -114,13 +116,12 @@ def lscore_train(
     )
 
     with ExitStack() as stack:
-        inputs = hairpins, organisms, background, families
+        inputs = hairpins, organisms, background, families, genome, seqid_map
         out = stack.enter_context(open_output(output, inputs))
         table = stack.enter_context(open_output(summary, inputs)) if summary else None
         show = stack.enter_context(progress(quiet, output))
-        family_of = read_families(families) if families else {}
         species = species_in(taxon, organisms) if taxon and organisms else None
-        known = describe_all(read_known(hairpins, species), names, threads)
+        known = describe_all(read_known(hairpins, species, genome, seqid_map), names, threads)
         _require_enough(hairpins, len(known.hairpins), f" of {taxon}" if taxon else "")
         others = None
         if background:
@@ -130,8 +131,7 @@ def lscore_train(
             others = sample.values
 
         show("fitting")
-        labels = [hairpin.attributes.get("Name", hairpin.seqid) for hairpin in known.hairpins]
-        groups = [family_of.get(label) or family_by_name(label) for label in labels]
+        groups = families_of([hairpin.name for hairpin in known.hairpins], families)
         validated = {}
         try:
             model = train(known.values, others, recipe, name)
@@ -143,7 +143,7 @@ def lscore_train(
         training = {
             "source": source,
             "taxon": taxon,
-            "hairpins": len(labels),
+            "hairpins": len(groups),
             "families": len(set(groups)),
             "digest": digest(" ".join(hairpin.sequence for hairpin in known.hairpins)),
             "powers": "measured" if background else "van der Burgt et al. 2009, Table 1",
@@ -154,8 +154,8 @@ def lscore_train(
         if table:
             table.write(summary_table(model, names, known.values, others))
 
-    line = f"{len(model.terms)} descriptors fitted to {len(labels):,} hairpins"
-    line += f" (fits are poor below about {ADVISED_HAIRPINS:,})" * (len(labels) < ADVISED_HAIRPINS)
+    line = f"{len(model.terms)} descriptors fitted to {len(groups):,} hairpins"
+    line += f" (fits are poor below about {ADVISED_HAIRPINS:,})" * (len(groups) < ADVISED_HAIRPINS)
     line += f"; cross-validated AUC {validated['AUC']:.4f}" if "AUC" in validated else ""
     return line + counted("left out", known.left_out)
 

@@ -14,10 +14,11 @@ from mirscout.common.descriptors import describe
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.mirbase import read_mirna_dat, species_code
 from mirscout.common.parallel import batches, in_order
+from mirscout.common.provenance import read_stages
 from mirscout.common.source import Kind, open_source
 from mirscout.common.stems import stems_of
 from mirscout.lscore.model import Values
-from mirscout.lscore.scorer import BATCH
+from mirscout.lscore.scorer import BATCH, COMMAND
 
 
 class Described(NamedTuple):
@@ -26,16 +27,24 @@ class Described(NamedTuple):
     left_out: Counter[str]
 
 
-def read_known(path: Path, species: set[str] | None = None) -> list[Hairpin]:
+def read_known(
+    path: Path,
+    species: set[str] | None = None,
+    genome: Path | None = None,
+    seqid_map: Path | None = None,
+) -> list[Hairpin]:
     with open_source(path) as source:
-        hairpins = read_mirna_dat(source) if source.kind == Kind.EMBL else read_candidates(source)
-        return [h for h in hairpins if species is None or species_code(h.seqid) in species]
+        is_dat = source.kind == Kind.EMBL
+        hairpins = read_mirna_dat(source) if is_dat else read_candidates(source, genome, seqid_map)
+        return [h for h in hairpins if species is None or species_code(h.name) in species]
 
 
 def read_sample(path: Path, size: int) -> list[Hairpin]:
     """A seeded random sample, read in bounded memory."""
     draw = random.Random(0).random
     with open_source(path) as source:
+        if any(float(s.settings["min-score"]) for s in read_stages(source) if s.command == COMMAND):
+            raise source.error("is already filtered by L; give all that hairpin-find writes")
         return nsmallest(size, read_candidates(source), key=lambda _: draw())
 
 

@@ -74,9 +74,9 @@ def mirscout(
             finder,
             scorer,
             threads,
-            lambda so_far: show(f"{scan.summary()}, {so_far.summary(min_score)}"),
+            lambda so_far: show(f"{finder.summary()}, {so_far.summary(min_score)}"),
         )
-    return f"{scan.summary()}, {tally.summary(min_score)}; results in {output}"
+    return f"{finder.summary()}, {tally.summary(min_score)}; results in {output}"
 
 
 def main() -> None:

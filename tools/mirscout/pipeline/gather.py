@@ -8,7 +8,7 @@ from mirscout.common.errors import DataError
 from mirscout.common.format_names import Format
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.parallel import batches
-from mirscout.common.provenance import Stage, read_stages
+from mirscout.common.provenance import Stage, is_whole, read_stages
 from mirscout.common.scan import Shard
 from mirscout.common.source import Kind, open_source
 from mirscout.hairpin_find.finder import COMMAND as FIND
@@ -85,3 +85,5 @@ def _records(files: list[Path]) -> Iterator[Hairpin]:
     for file in files:
         with open_source(file) as source:
             yield from read_candidates(source)
+            if not is_whole(source):
+                raise source.error("lacks its last line, so it is incomplete; run that shard again")

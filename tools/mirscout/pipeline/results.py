@@ -113,6 +113,7 @@ def open_results(
         for kind, texts in results.texts().items():
             files[kind].write(layout.header(kind))
             files[kind].stream.writelines(texts)
+            files[kind].write(layout.footer(kind))
             files[kind].stream.flush()
 
 
