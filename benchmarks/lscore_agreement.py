@@ -7,8 +7,8 @@ from scipy.stats import spearmanr
 
 from mirscout.common.bases import as_rna, reverse_complement
 from mirscout.common.candidates import whole_hairpin
+from mirscout.common.known import read_known
 from mirscout.lscore.scorer import Scorer
-from mirscout.lscore.training_set import read_known
 from reference_data import (
     CONTEXT,
     DATA,

@@ -8,6 +8,7 @@ from Bio.Align import PairwiseAligner
 
 from mirscout.common.candidates import whole_hairpin
 from mirscout.common.duplex import arm_of
+from mirscout.common.evaluation import folds_by_group
 from mirscout.common.mirbase import family_by_name, species_code, species_in
 from mirscout.common.stem_rules import LOWEST_STABILITY, StemRules
 from mirscout.hairpin_find.finder import Finder
@@ -16,7 +17,7 @@ from mirscout.lscore.fitting import goodness
 from mirscout.lscore.model import Model, Values, take
 from mirscout.lscore.training import Recipe, fit_terms, is_unlikely, kappa, power, train
 from mirscout.lscore.training_set import describe_all
-from mirscout.lscore.validation import Trial, figures, folds_by_group
+from mirscout.lscore.validation import Trial, figures
 from reference_data import (
     ORGANISMS,
     WORM_I,

@@ -4,6 +4,7 @@ import csv
 import gzip
 import os
 import random
+import subprocess
 import sys
 import zlib
 from collections import defaultdict
@@ -18,6 +19,7 @@ import RNA
 from mirscout.common.bases import as_rna
 from mirscout.common.duplex import terminal_loop
 from mirscout.common.fasta import read_fasta
+from mirscout.common.gff3 import format_hairpin
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.mirbase import family_by_name, species_code, species_in
 from mirscout.common.source import open_source
@@ -29,6 +31,8 @@ WORM_I, WORM_III, HUMAN_20, EBV = (
     DATA / f"genomes/{name}.fa.gz"
     for name in ("ce11_chrI", "ce10_chrIII", "hg19_chr20", "EBV_NC_007605")
 )
+MIRBASE_22 = "miRBase 22 (public domain)"
+MIRGENEDB = "MirGeneDB 2.1 (licence not established)"
 CONTEXT = 200
 NEAR = 20
 
@@ -88,19 +92,29 @@ def mirgenedb() -> list[Gene]:
 
 
 @cache
+def release(number: str) -> dict[str, Gene]:
+    """The hairpins of an old miRBase release, by accession."""
+    genes = {}
+    for row in table(f"mirbase/tables/release_{number}.tsv.gz"):
+        sequence, matures = row["hairpin_seq"], (row["mature1_seq"], row["mature2_seq"])
+        arms = [
+            (sequence.find(m), sequence.find(m) + len(m)) for m in matures if m and m in sequence
+        ]
+        genes[row["hairpin_acc"]] = Gene(row["hairpin"], sequence, 0, len(sequence), sorted(arms))
+    return genes
+
+
 def mirbase9() -> list[Gene]:
     """The metazoan hairpins of the release that the L-score paper used."""
-    animals, genes = species_in("Metazoa", ORGANISMS), []
-    for row in table("mirbase/tables/release_9.tsv.gz"):
-        if species_code(row["hairpin"]) in animals:
-            sequence, matures = row["hairpin_seq"], (row["mature1_seq"], row["mature2_seq"])
-            arms = [
-                (sequence.find(m), sequence.find(m) + len(m))
-                for m in matures
-                if m and m in sequence
-            ]
-            genes.append(Gene(row["hairpin"], sequence, 0, len(sequence), sorted(arms)))
-    return genes
+    animals = species_in("Metazoa", ORGANISMS)
+    return [gene for gene in release("9").values() if species_code(gene.name) in animals]
+
+
+def run_trainer(name: str, hairpins: list[Hairpin], *options: object) -> str:
+    """Give records to a trainer as a user would, and return the model."""
+    text = "".join(map(format_hairpin, hairpins))
+    command = [Path(sys.executable).with_name(name), "-", "--threads", "2", *map(str, options)]
+    return subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def ebv_genes() -> list[tuple[int, Gene]]:

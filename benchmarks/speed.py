@@ -14,11 +14,14 @@ import RNA
 
 from mirscout.common.fold.ensemble import pair_probabilities
 from mirscout.common.fold.mfe import fold, fold_windows
+from mirscout.common.known import read_known
+from mirscout.common.mirbase import species_code, species_in
 from mirscout.hairpin_find.finder import find_hairpins
 from reference_data import (
     DATA,
     EBV,
     HUMAN_20,
+    ORGANISMS,
     WORM_I,
     chromosome,
     print_table,
@@ -190,12 +193,42 @@ def scoring(folder: Path) -> None:
     print_table("Library", ["", "Speed"], rows)
 
 
+def matures(folder: Path) -> None:
+    mirbase, codes = DATA / "mirbase/22/hairpin.fa.gz", species_in("Metazoa", ORGANISMS)
+    every = sequences(mirbase)
+    animals = {name: letters for name, letters in every.items() if species_code(name) in codes}
+    command = f"maturebayes {write_fasta(folder / 'animals.fa', animals)} -o {folder}/mature"
+    baseline = vienna_seconds(list(animals.values()), ensemble=False)
+    shell(f"hairpin-find {WORM_I} -o {folder}/worm.gff3 --threads 2", cores=2, repeats=1)
+    worm = [hairpin.sequence for hairpin in read_known(folder / "worm.gff3")]
+    library = "from mirscout.common.known import read_known; "
+    library += "from mirscout.maturebayes.predictor import Predictor; "
+    library += f"Predictor().predict(read_known('{folder}/animals.fa'))"
+    rows = [
+        compare("maturebayes, miRBase 22 animals", f"{command}.gff3", baseline, threads=True),
+        compare("... duplexes to TSV", f"{command}.tsv --arm duplex", baseline),
+        compare("... from Python", f'python -c "{library}"', baseline),
+        compare(
+            "maturebayes, all of miRBase 22",
+            f"maturebayes {mirbase} -o {folder}/all.gff3",
+            vienna_seconds(list(every.values()), ensemble=False),
+        ),
+        compare(
+            "maturebayes, hairpins of worm chrI, piped",
+            f"cat {folder}/worm.gff3 | maturebayes - -o {folder}/all.gff3",
+            vienna_seconds(worm, ensemble=False),
+        ),
+    ]
+    print_table("Matures", ["", "Seconds", "Against `RNA.fold`", "Two threads", "Peak MB"], rows)
+
+
 def start_up(folder: Path) -> None:
     empty_cache = f"NUMBA_CACHE_DIR=$(mktemp -d -p {folder})"
     commands = {
         "`import typer`": "python -c 'import typer'",
         "`mirscout --help`": "mirscout --help",
         "`lscore-train` on miRBase 22": f"lscore-train {DATA}/mirbase/22/hairpin.fa.gz",
+        "`maturebayes-train` on miRNA.dat": f"maturebayes-train {DATA}/mirbase/22/miRNA.dat.gz",
         "`mirscout` on EBV, compiling first": f"{empty_cache} mirscout {EBV} -o {folder}/out",
     }
     rows = [
@@ -224,7 +257,7 @@ def extremes(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (scans, scoring, start_up, extremes)}
+    parts = {part.__name__: part for part in (scans, scoring, matures, start_up, extremes)}
     with TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:
             parts[name](Path(scratch))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-NAMES = "hairpin-find", "lscore", "lscore-train", "mirscout"
+NAMES = "hairpin-find", "lscore", "lscore-train", "maturebayes", "maturebayes-train", "mirscout"
 
 
 def executable(name):

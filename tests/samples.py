@@ -23,6 +23,20 @@ def fasta(records):
     return "".join(f">{name}\n{letters}\n" for name, letters in records.items())
 
 
+def mirna_dat(entries):
+    """miRBase's format, from (name, letters, [(start of a mature, its evidence)])."""
+    lines = []
+    for name, letters, matures in entries:
+        lines += [f"ID   {name}         standard; RNA; XXX; {len(letters)} BP.", "XX"]
+        lines += ["AC   MI0000001;", "XX", "FH   Key             Location/Qualifiers", "FH"]
+        for start, evidence in matures:
+            lines.append(f"FT   miRNA           {start + 1}..{start + 22}")
+            lines.append(f"FT                   /evidence={evidence}")
+        lines += ["XX", f"SQ   Sequence {len(letters)} BP;"]
+        lines += [f"     {letters.lower()} {len(letters):>9}", "//"]
+    return "\n".join(lines) + "\n"
+
+
 def random_rna(rng, length, alphabet=None):
     return "".join(rng.choices(alphabet or rng.choice(ALPHABETS), k=length))
 

@@ -5,11 +5,12 @@ import pytest
 from scipy import stats
 
 from commands import call, error_of, output_of, records, rows
+from mirscout.common.evaluation import folds_by_group
 from mirscout.common.mirbase import family_by_name
 from mirscout.lscore.fitting import fit, goodness
 from mirscout.lscore.training import Recipe, kappa, train
-from mirscout.lscore.validation import Trial, cross_validate, figures, folds_by_group
-from samples import HAIRPINS
+from mirscout.lscore.validation import Trial, cross_validate, figures
+from samples import HAIRPINS, mirna_dat
 
 ORGANISMS = (
     "#organism\t#division\t#name\t#tree\t#NCBI-taxid\n"
@@ -92,13 +93,11 @@ def test_a_trained_model_scores_and_is_summarised(tmp_path, found_gff3):
 
 def test_mirna_dat_and_fasta_give_the_same_model_of_a_taxon(write):
     words = HAIRPINS.read_text().split()
-    entries = (
-        f"ID   {name[1:]}         standard; RNA; XXX; {len(letters)} BP.\nXX\nAC   MI{k:07};\nXX\n"
-        f"SQ   Sequence {len(letters)} BP;\n     {letters.lower()} {len(letters):>9}\n//\n"
-        for k, (name, letters) in enumerate(zip(words[::2], words[1::2], strict=True))
-    )
+    entries = [
+        (name[1:], letters, []) for name, letters in zip(words[::2], words[1::2], strict=True)
+    ]
     options = "--organisms", write(ORGANISMS, "organisms.txt"), "--taxon", "mammalia", "--folds", 0
-    model = output_of("lscore-train", write("".join(entries)), *options)
+    model = output_of("lscore-train", write(mirna_dat(entries)), *options)
     assert model == output_of("lscore-train", HAIRPINS, *options)
     assert json.loads(model)["training"]["hairpins"] == HAIRPINS.read_text().lower().count(">hsa")
     assert "no taxon 'Aves'" in error_of("lscore-train", HAIRPINS, *options[:3], "Aves")
@@ -117,7 +116,7 @@ def test_weights_and_cutoff_are_the_users():
     "arguments",
     [
         ("--select",),
-        ("--taxon", "x"),
+        ("--taxon", "Aves"),
         ("--weight", "Q=-1"),
         ("--weight", "Z=1"),
         ("--descriptors", "x"),

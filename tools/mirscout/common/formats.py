@@ -7,10 +7,10 @@ from urllib.parse import quote, unquote
 
 from mirscout.common.format_names import Format
 from mirscout.common.gff3 import format_attributes, format_hairpin
-from mirscout.common.hairpin import Hairpin
+from mirscout.common.hairpin import Arm, Hairpin
 from mirscout.common.provenance import END_MARK, Stage, format_stages
 
-_FIRST_COLUMNS = "id", "seqid", "start", "end", "strand", "score"
+FIRST_COLUMNS = "id", "seqid", "start", "end", "strand", "score"
 _LAST_COLUMNS = "sequence", "structure", "attributes"
 # What would split a cell, or make a spreadsheet take it for a formula or a quoted field.
 _NOT_TEXT = re.compile(r'^[=+\-@"]|[\x00-\x1f]')
@@ -29,8 +29,10 @@ class Layout:
     def header(self, kind: Format) -> str:
         if kind == Format.GFF3:
             return "##gff-version 3\n" + format_stages(self.stages)
-        columns = *_FIRST_COLUMNS, *self.attribute_columns, *self.detail_columns, *_LAST_COLUMNS
-        return "\t".join(columns) + "\n" if kind == Format.TSV else ""
+        return "\t".join(self.columns()) + "\n" if kind == Format.TSV else ""
+
+    def columns(self) -> tuple[str, ...]:
+        return *FIRST_COLUMNS, *self.attribute_columns, *self.detail_columns, *_LAST_COLUMNS
 
     def footer(self, kind: Format) -> str:
         return f"{END_MARK}\n" if kind == Format.GFF3 else ""
@@ -50,35 +52,38 @@ class Layout:
         others = dict(hairpin.attributes)
         own = [others.pop(name, ".") for name in self.attribute_columns]
         cells = (
-            *(_as_text(hairpin.id), _as_text(hairpin.seqid)),
+            *(as_text(hairpin.id), as_text(hairpin.seqid)),
             *(str(hairpin.start + 1), str(hairpin.stop), hairpin.strand, hairpin.score),
-            *(_as_text(unquote(cell)) for cell in own),
+            *(as_text(unquote(cell)) for cell in own),
             *details,
-            *(hairpin.sequence or ".", _as_text(hairpin.structure or ".")),
-            _as_text(format_attributes(others) or "."),
+            *(hairpin.sequence or ".", as_text(hairpin.structure or ".")),
+            as_text(format_attributes(others) or "."),
         )
         return "\t".join(cells) + "\n"
 
     def _bed(self, hairpin: Hairpin) -> str:
-        score = min(max(round(self.bed_score(float(hairpin.score))), 0), 1000)
-        place = f"{_as_word(hairpin.seqid)}\t{hairpin.start}\t{hairpin.stop}"
-        return f"{place}\t{_as_word(_name(hairpin) or hairpin.id)}\t{score}\t{hairpin.strand}\n"
+        return self.bed_line(hairpin, hairpin, _name(hairpin) or hairpin.id)
+
+    def bed_line(self, hairpin: Hairpin, feature: Hairpin | Arm, name: str) -> str:
+        score = min(max(round(self.bed_score(float(feature.score))), 0), 1000)
+        place = f"{as_word(hairpin.seqid)}\t{feature.start}\t{feature.stop}"
+        return f"{place}\t{as_word(name)}\t{score}\t{hairpin.strand}\n"
 
 
 def _fasta(hairpin: Hairpin) -> str:
     words = filter(None, (hairpin.id, _name(hairpin), f"score={hairpin.score}"))
-    return f">{' '.join(map(_as_word, words))}\n{hairpin.sequence}\n"
+    return f">{' '.join(map(as_word, words))}\n{hairpin.sequence}\n"
 
 
 def _name(hairpin: Hairpin) -> str:
     return unquote(hairpin.attributes.get("Name", ""))
 
 
-def _as_word(text: str) -> str:
+def as_word(text: str) -> str:
     return _SPACE.sub(lambda match: quote(match[0]), text)
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     if not _NOT_TEXT.search(cell) or cell.replace(".", "").removeprefix("-").isdecimal():
         return cell
     return _NOT_TEXT.sub(lambda match: f"%{ord(match[0]):02X}", cell)

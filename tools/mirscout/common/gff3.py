@@ -64,8 +64,7 @@ def read_gff3(
     waiting_arms: defaultdict[str, list[tuple[int, Arm]]] = defaultdict(list)
     copies: Counter[str] = Counter()
     for line, kind, feature in _features(source):
-        is_short = feature.stop - feature.start <= _LONGEST_ARM
-        if kind in HAIRPIN_TYPES or (kind == "miRNA" and not is_short):
+        if _is_hairpin(kind, feature):
             if feature.id in held:
                 copies[feature.id] += 1
                 feature.id += f".{copies[feature.id] + 1}"
@@ -96,6 +95,12 @@ def read_gff3(
             raise source.error(f"no hairpin {parent!r} near this arm; sort by position", arms[0][0])
         skipped["miRNA"] += len(arms)
     yield from held.values()
+
+
+def _is_hairpin(kind: str, feature: Hairpin) -> bool:
+    return kind in HAIRPIN_TYPES or (
+        kind == "miRNA" and feature.stop - feature.start > _LONGEST_ARM
+    )
 
 
 def _parent(arm: Hairpin) -> str:
@@ -131,7 +136,7 @@ def _parse(text: str) -> tuple[str, Hairpin]:
     name = unquote(attributes.pop("ID", ""))
     hairpin = Hairpin(unquote(seqid), int(first) - 1, int(last), strand, name)
     hairpin.score, hairpin.attributes, hairpin.source = score, attributes, source
-    if "sequence" in attributes:
+    if "sequence" in attributes and _is_hairpin(kind, hairpin):
         _take_sequence(hairpin)
     return kind, hairpin
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from mirscout.common.bases import as_rna, reverse_complement
 
 FLANK = 30
+SHORTEST_RECORD, LONGEST_RECORD = 30, 3000
+STRUCTURE_BY = "structure_by"  # present where a structure is not from the search for stem-loops
 SOURCE = "mirscout"
 
 
@@ -52,6 +54,25 @@ class Hairpin:
     def unscored(self) -> str | None:
         """Why the last scorer could not score it."""
         return self.attributes.get("unscored")
+
+    def why_unusable(self) -> str | None:
+        if not self.sequence:
+            return "not_in_genome" if self.strand in "+-" else "no_strand"
+        if len(self.sequence) < SHORTEST_RECORD:
+            return "too_short"
+        return "too_long" if len(self.sequence) > LONGEST_RECORD else None
+
+    def outside(self, start: int, stop: int) -> tuple[int, int]:
+        """The coordinates of sequence[start:stop]."""
+        if self.strand == "-":
+            return self.stop - stop, self.stop - start
+        return self.start + start, self.start + stop
+
+    def inside(self, arm: Arm) -> tuple[int, int]:
+        """The start and stop of an arm in `sequence`."""
+        if self.strand == "-":
+            return self.stop - arm.stop, self.stop - arm.start
+        return arm.start - self.start, arm.stop - self.start
 
     def set_score(self, command: str, score: str) -> None:
         self.score = self.attributes[command] = score

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mirscout.common.candidates import whole_hairpin
 from mirscout.common.errors import DataError
-from mirscout.common.hairpin import Hairpin
+from mirscout.common.hairpin import Arm, Hairpin
 from mirscout.common.source import Source, open_source
 
 _NUMBERED_NAME = re.compile(
@@ -17,6 +17,7 @@ _NUMBERED_NAME = re.compile(
 
 
 def read_mirna_dat(source: Source) -> Iterator[Hairpin]:
+    """The hairpins, with their experimental matures as arms."""
     from Bio import BiopythonParserWarning, SeqIO
 
     try:
@@ -24,7 +25,14 @@ def read_mirna_dat(source: Source) -> Iterator[Hairpin]:
             records = list(SeqIO.parse(io.StringIO("".join(source.blocks())), "embl"))
     except (ValueError, BiopythonParserWarning) as cause:
         raise source.error(f"is not a whole miRNA.dat: {cause}") from cause
-    return (whole_hairpin(record.name, str(record.seq)) for record in records)
+    for record in records:
+        hairpin = whole_hairpin(record.name, str(record.seq))
+        hairpin.arms = tuple(
+            Arm(int(feature.location.start), int(feature.location.end), ".", {})
+            for feature in record.features
+            if feature.type == "miRNA" and feature.qualifiers.get("evidence") == ["experimental"]
+        )
+        yield hairpin
 
 
 def species_code(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -22,6 +22,13 @@ def finite(number: float | None) -> float | None:
     if number is not None and not math.isfinite(number):
         raise typer.BadParameter(f"{number} is not a finite number.")
     return number
+
+
+def model_option(folder: Path, trainer: str) -> Any:
+    names = ", ".join(sorted(path.stem for path in folder.glob("*.json")))
+    return Option(
+        "--model", metavar="NAME|FILE", help=f"A file from {trainer}, or one of: {names}."
+    )
 
 
 Genome = Annotated[
@@ -72,6 +79,32 @@ ShardOfScan = Annotated[
 ]
 SkipMasked = Annotated[
     bool, Option("--skip-masked", help="Leave out hairpins that are more than half lower case.")
+]
+Taxon = Annotated[
+    str | None,
+    Option(
+        "--taxon",
+        metavar="NAMES",
+        help="Only these species codes (hsa,mmu) or, with --organisms, any taxa of miRBase.",
+    ),
+]
+Organisms = Annotated[
+    Path | None, Option("--organisms", metavar="FILE", help="miRBase's organisms.txt.")
+]
+Families = Annotated[
+    Path | None,
+    Option(
+        "--families",
+        metavar="TSV",
+        help="Columns hairpin and family, for folds.  [default: by miRNA number]",
+    ),
+]
+NameOfModel = Annotated[
+    str, Option("--name", metavar="TEXT", help="The model's name, for result headers.")
+]
+SourceOfModel = Annotated[
+    str,
+    Option("--source", metavar="TEXT", help="Origin and licence of the data, kept in the model."),
 ]
 Threads = Annotated[
     int, Option("--threads", min=1, metavar="N", help="Results do not depend on it.")

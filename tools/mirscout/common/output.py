@@ -4,8 +4,8 @@ import io
 import os
 import secrets
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -49,6 +49,19 @@ def open_output(path: Path | None, inputs: Iterable[Path | None] = ()) -> Iterat
         yield output
         if output.compressed:
             stream.write(_BGZF_END)
+
+
+@contextmanager
+def open_outputs(
+    main: Path | None, optional: list[Path | None], inputs: Sequence[Path | None]
+) -> Iterator[tuple[Output, list[Output | None]]]:
+    """The main output, and those of the others that are asked for."""
+    places = [Path(path or "-").resolve() for path in (main, *filter(None, optional))]
+    if len(set(places)) < len(places):
+        raise UsageError("two outputs name the same file")
+    with ExitStack() as stack:
+        others = [stack.enter_context(open_output(p, inputs)) if p else None for p in optional]
+        yield stack.enter_context(open_output(main, inputs)), others
 
 
 @contextmanager

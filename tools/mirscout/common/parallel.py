@@ -6,6 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
+BATCH = 1000  # hairpins in one job of a scorer
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 

@@ -23,13 +23,12 @@ from mirscout.common.fold.traceback import (
     loop_energy,
     terminal_penalty,
 )
-from mirscout.common.hairpin import Hairpin
+from mirscout.common.hairpin import STRUCTURE_BY, Hairpin
 from mirscout.common.jit import kernel, step
 from mirscout.common.stem_loops import best_stem_loops
 from mirscout.common.stem_rules import ANY_STEM
 from mirscout.common.stem_shape import next_pair
 
-SHORTEST_RECORD, LONGEST_RECORD = 30, 3000
 _NO_STEM_LOOP = 1 << 30
 
 
@@ -49,15 +48,17 @@ class Stems(NamedTuple):
 def stems_of(hairpins: Sequence[Hairpin]) -> tuple[list[Hairpin], Stems]:
     """The records that have a stem-loop, and those stem-loops. The rest are marked unscored.
 
-    A record keeps its structure if that is one stem-loop. Otherwise it gets the stem-loop that
-    a genome scan would pick in its sequence, so that a hairpin is delimited alike in both.
+    A record keeps its structure if that is one stem-loop and has no `structure_by`. Otherwise it
+    gets the one that a genome scan would pick, so that a hairpin is delimited alike in both.
     """
     usable = []
     for hairpin in hairpins:
-        if reason := _unusable(hairpin):
+        if reason := hairpin.why_unusable():
             hairpin.set_unscored(reason)
         else:
             usable.append(hairpin)
+            if hairpin.attributes.pop(STRUCTURE_BY, None):
+                hairpin.structure = ""
     stems = _evaluate(usable)
     if unfolded := np.flatnonzero(np.isnan(stems.energies)).tolist():
         _fold([usable[k] for k in unfolded])
@@ -67,14 +68,6 @@ def stems_of(hairpins: Sequence[Hairpin]) -> tuple[list[Hairpin], Stems]:
         usable[k].set_unscored("no_stem")
     chosen = np.flatnonzero(stable)
     return [usable[k] for k in chosen.tolist()], stems.take(chosen)
-
-
-def _unusable(hairpin: Hairpin) -> str | None:
-    if not hairpin.sequence:
-        return "not_in_genome" if hairpin.strand in "+-" else "no_strand"
-    if len(hairpin.sequence) < SHORTEST_RECORD:
-        return "too_short"
-    return "too_long" if len(hairpin.sequence) > LONGEST_RECORD else None
 
 
 def _fold(hairpins: list[Hairpin]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mirscout.common import options
 from mirscout.common.cli import counted, progress, run
-from mirscout.common.format_names import Format, format_of
+from mirscout.common.format_names import format_of
 from mirscout.lscore.options import DEFAULT_MODEL, Cutoff, MinScore, ModelName, Unweighted
 
 
@@ -33,33 +33,16 @@ def lscore(
     Example:
       lscore hairpins.fa -o scores.tsv
     """
-    from mirscout.common.candidates import read_candidates
-    from mirscout.common.hairpin import Hairpin
     from mirscout.common.output import open_output
-    from mirscout.common.parallel import batches
-    from mirscout.common.provenance import is_whole, read_stages
-    from mirscout.common.source import open_source
-    from mirscout.common.streaming import write_records
+    from mirscout.common.streaming import score_file
     from mirscout.lscore.model import Model
-    from mirscout.lscore.scorer import BATCH, Scored, Scorer, Tally
+    from mirscout.lscore.scorer import Scorer, Tally
 
     scorer = Scorer(Model.load(model), min_score, cutoff, unweighted)
     kind, tally, skipped = output_format or format_of(output), Tally(), Counter[str]()
-    with (
-        open_source(hairpins) as source,
-        open_output(output, (hairpins, genome, seqid_map, Path(model))) as out,
-        progress(quiet, output) as show,
-    ):
-        layout = scorer.layout(read_stages(source))
-        jobs = batches(read_candidates(source, genome, seqid_map, skipped), BATCH)
-
-        def work(job: list[Hairpin]) -> tuple[Scored, list[str]]:
-            scored = scorer.score(job, with_details=kind == Format.TSV)
-            return scored, layout.records(kind, scored.hairpins, scored.details)
-
-        for scored in write_records(
-            out, layout, kind, work, jobs, threads, lambda: is_whole(source)
-        ):
+    inputs = hairpins, genome, seqid_map, Path(model)
+    with open_output(output, inputs) as out, progress(quiet, output) as show:
+        for scored in score_file(scorer, hairpins, genome, seqid_map, out, kind, threads, skipped):
             tally.add(scored)
             show(tally.summary(min_score))
     return tally.summary(min_score) + counted("skipped as no hairpin", skipped)

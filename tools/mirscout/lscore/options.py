@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from mirscout.common.options import model_option
+
 DEFAULT_MODEL = "metazoa"
 SHIPPED = Path(__file__).parent / "models"
-_NAMES = ", ".join(sorted(path.stem for path in SHIPPED.glob("*.json")))
 
 
 def _share(cutoff: float | None) -> float | None:
@@ -23,10 +24,7 @@ def _likelihood(least: float) -> float:
     return least
 
 
-ModelName = Annotated[
-    str,
-    Option("--model", metavar="NAME|FILE", help=f"A file from lscore-train, or one of: {_NAMES}."),
-]
+ModelName = Annotated[str, model_option(SHIPPED, "lscore-train")]
 MinScore = Annotated[
     float,
     Option("--min-score", metavar="L", callback=_likelihood, help="Least L (not log10 L) to keep."),

@@ -10,6 +10,7 @@ import numpy as np
 
 from mirscout.common.cli import counted
 from mirscout.common.descriptors import NEEDS_FOLDING, describe
+from mirscout.common.format_names import Format
 from mirscout.common.formats import Layout
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.provenance import Stage, stage
@@ -18,7 +19,6 @@ from mirscout.lscore.model import Model, Values, take
 
 COMMAND = "lscore"
 LIKELIHOOD, PENALTIES = "lscore_L", "lscore_penalties"
-BATCH = 1000
 _DECIMALS = 4
 _PERFECT = f"{0:.{_DECIMALS}f}"
 _REASONS = 3
@@ -82,6 +82,12 @@ class Scorer:
         columns = LIKELIHOOD, PENALTIES, "unscored", "Name", "locus", "energy"
         details = [name + part for name in self.model.names for part in ("", "_cdf", "_S")]
         return Layout([*upstream, self.stage()], lambda log_l: 1000 + 100 * log_l, columns, details)
+
+    def process(
+        self, hairpins: list[Hairpin], layout: Layout, kind: Format
+    ) -> tuple[Scored, list[str]]:
+        scored = self.score(hairpins, with_details=kind == Format.TSV)
+        return scored, layout.records(kind, scored.hairpins, scored.details)
 
     def score(self, hairpins: list[Hairpin], with_details: bool = False) -> Scored:
         """Score the records in place."""

@@ -14,7 +14,6 @@ from mirscout.common.errors import DataError, UsageError
 from mirscout.lscore import paper
 from mirscout.lscore.options import Cutoff, Unweighted
 
-FEWEST_HAIRPINS = 30
 ADVISED_HAIRPINS = 1000  # below which the paper found fits poor
 
 
@@ -26,15 +25,8 @@ def lscore_train(
         ),
     ],
     output: options.OutputFile = None,
-    taxon: Annotated[
-        str | None,
-        Option(
-            metavar="NAME", help="Only this taxon, genus or species of miRBase; needs --organisms."
-        ),
-    ] = None,
-    organisms: Annotated[
-        Path | None, Option(metavar="FILE", help="miRBase's organisms.txt.")
-    ] = None,
+    taxon: options.Taxon = None,
+    organisms: options.Organisms = None,
     background: Annotated[
         Path | None,
         Option(
@@ -65,22 +57,13 @@ def lscore_train(
     folds: Annotated[
         int, Option(min=0, metavar="N", help="Folds of cross-validation; 0 for none.")
     ] = 10,
-    families: Annotated[
-        Path | None,
-        Option(
-            metavar="TSV", help="Columns hairpin and family, for folds.  [default: by miRNA number]"
-        ),
-    ] = None,
+    families: options.Families = None,
     summary: Annotated[
         Path | None,
         Option(metavar="TSV", help="Write fits, powers, kappas and cross-validation here."),
     ] = None,
-    name: Annotated[
-        str, Option(metavar="TEXT", help="The model's name, for result headers.")
-    ] = "custom",
-    source: Annotated[
-        str, Option(metavar="TEXT", help="Origin and licence of the hairpins, kept in the model.")
-    ] = "not stated",
+    name: options.NameOfModel = "custom",
+    source: options.SourceOfModel = "not stated",
     genome: options.GenomeOfCandidates = None,
     seqid_map: options.SeqidMap = None,
     threads: options.Threads = 1,
@@ -94,22 +77,20 @@ def lscore_train(
     Example:
       lscore-train hairpin.fa --organisms organisms.txt --taxon Hexapoda -o insects.json
     """
-    from mirscout.common.mirbase import families_of, species_in
-    from mirscout.common.output import open_output
+    from mirscout.common.evaluation import folds_by_group
+    from mirscout.common.known import chosen_species, read_known, require_enough
+    from mirscout.common.mirbase import families_of
+    from mirscout.common.output import open_outputs
     from mirscout.common.provenance import digest
     from mirscout.lscore.summary import summary_table
     from mirscout.lscore.training import CannotTrainError, Recipe, train
-    from mirscout.lscore.training_set import describe_all, read_known, read_sample
-    from mirscout.lscore.validation import cross_validate, figures, folds_by_group
+    from mirscout.lscore.training_set import describe_all, read_sample
+    from mirscout.lscore.validation import cross_validate, figures
 
-    if (taxon is None) != (organisms is None):
-        raise UsageError("--taxon and --organisms go together")
     if select and background is None:
         raise UsageError("--select needs --background, such as the output of hairpin-find")
     if folds == 1:
         raise UsageError("--folds must be 0, or 2 or more")
-    if summary and output and summary.resolve() == output.resolve():
-        raise UsageError("--summary and --output name the same file")
     names = _descriptor_names(descriptors or ("all" if select else "paper"))
     recipe = Recipe(
         names, cutoff or paper.CUTOFF, select, unweighted, _weights(weight or [], names)
@@ -117,17 +98,16 @@ def lscore_train(
 
     with ExitStack() as stack:
         inputs = hairpins, organisms, background, families, genome, seqid_map
-        out = stack.enter_context(open_output(output, inputs))
-        table = stack.enter_context(open_output(summary, inputs)) if summary else None
+        out, (table,) = stack.enter_context(open_outputs(output, [summary], inputs))
         show = stack.enter_context(progress(quiet, output))
-        species = species_in(taxon, organisms) if taxon and organisms else None
+        species = chosen_species(taxon, organisms)
         known = describe_all(read_known(hairpins, species, genome, seqid_map), names, threads)
-        _require_enough(hairpins, len(known.hairpins), f" of {taxon}" if taxon else "")
+        require_enough(hairpins, len(known.hairpins), "hairpins", taxon)
         others = None
         if background:
             show("describing the background")
             sample = describe_all(read_sample(background, background_size), names, threads)
-            _require_enough(background, len(sample.hairpins), "")
+            require_enough(background, len(sample.hairpins), "hairpins")
             others = sample.values
 
         show("fitting")
@@ -158,13 +138,6 @@ def lscore_train(
     line += f" (fits are poor below about {ADVISED_HAIRPINS:,})" * (len(groups) < ADVISED_HAIRPINS)
     line += f"; cross-validated AUC {validated['AUC']:.4f}" if "AUC" in validated else ""
     return line + counted("left out", known.left_out)
-
-
-def _require_enough(path: Path, count: int, which: str) -> None:
-    if count < FEWEST_HAIRPINS:
-        raise DataError(
-            path, f"has {count} usable hairpins{which}; training needs {FEWEST_HAIRPINS} or more"
-        )
 
 
 def _descriptor_names(listed: str) -> list[str]:

@@ -12,31 +12,18 @@ import numpy as np
 from mirscout.common.candidates import read_candidates
 from mirscout.common.descriptors import describe
 from mirscout.common.hairpin import Hairpin
-from mirscout.common.mirbase import read_mirna_dat, species_code
-from mirscout.common.parallel import batches, in_order
+from mirscout.common.parallel import BATCH, batches, in_order
 from mirscout.common.provenance import read_stages
-from mirscout.common.source import Kind, open_source
+from mirscout.common.source import open_source
 from mirscout.common.stems import stems_of
 from mirscout.lscore.model import Values
-from mirscout.lscore.scorer import BATCH, COMMAND
+from mirscout.lscore.scorer import COMMAND
 
 
 class Described(NamedTuple):
     hairpins: list[Hairpin]
     values: Values
     left_out: Counter[str]
-
-
-def read_known(
-    path: Path,
-    species: set[str] | None = None,
-    genome: Path | None = None,
-    seqid_map: Path | None = None,
-) -> list[Hairpin]:
-    with open_source(path) as source:
-        is_dat = source.kind == Kind.EMBL
-        hairpins = read_mirna_dat(source) if is_dat else read_candidates(source, genome, seqid_map)
-        return [h for h in hairpins if species is None or species_code(h.name) in species]
 
 
 def read_sample(path: Path, size: int) -> list[Hairpin]:

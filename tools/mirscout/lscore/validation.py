@@ -1,12 +1,11 @@
 """How well a model tells known hairpins from a background."""
 
-import zlib
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from mirscout.common.evaluation import auc
 from mirscout.lscore.model import Model, Values, take
 from mirscout.lscore.training import Recipe, train
 
@@ -24,9 +23,7 @@ class Trial(NamedTuple):
         return cls(model.log10_l(known), model.log10_l(background) if background else np.empty(0))
 
     def auc(self) -> float:
-        ranked = np.sort(self.background)
-        below, not_above = (np.searchsorted(ranked, self.known, side) for side in ("left", "right"))
-        return float(np.mean(below + not_above) / 2 / len(ranked))
+        return auc(self.known, self.background)
 
     def sensitivity(self, least: float) -> float:
         return float(np.mean(self.known >= np.log10(least)))
@@ -39,18 +36,6 @@ class Trial(NamedTuple):
         least = np.quantile(self.known, 1 - sensitivity, method="lower")
         passing = max(np.sum(self.background >= least), 1) / len(self.background)
         return float(np.mean(self.known >= least) / passing)
-
-
-def folds_by_group(groups: Sequence[str], count: int) -> np.ndarray:
-    """A fold for each item. A group stays together, in the fold that is smallest so far."""
-    sizes, fold_of = [0] * count, {}
-    by_size = sorted(
-        Counter(groups).items(), key=lambda item: (-item[1], zlib.crc32(item[0].encode()))
-    )
-    for group, size in by_size:
-        fold_of[group] = sizes.index(min(sizes))
-        sizes[fold_of[group]] += size
-    return np.array([fold_of[group] for group in groups])
 
 
 def cross_validate(

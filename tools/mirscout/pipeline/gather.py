@@ -7,15 +7,15 @@ from mirscout.common.candidates import read_candidates
 from mirscout.common.errors import DataError
 from mirscout.common.format_names import Format
 from mirscout.common.hairpin import Hairpin
-from mirscout.common.parallel import batches
+from mirscout.common.parallel import BATCH, batches
 from mirscout.common.provenance import Stage, is_whole, read_stages
 from mirscout.common.scan import Shard
 from mirscout.common.source import Kind, open_source
 from mirscout.hairpin_find.finder import COMMAND as FIND
 from mirscout.lscore.model import Model
 from mirscout.lscore.options import SHIPPED
-from mirscout.lscore.scorer import BATCH, Scorer, Tally
 from mirscout.lscore.scorer import COMMAND as SCORE
+from mirscout.lscore.scorer import Scorer, Tally
 from mirscout.pipeline.discover import score_into
 from mirscout.pipeline.results import FILES
 

@@ -62,7 +62,7 @@ def energy_type(span: int) -> type:
 
 def size_class(length: int) -> int:
     """The width of tables for a sequence. Classes are few, so tables can be shared."""
-    return NARROW_SPAN if length <= NARROW_SPAN else 1 << (length - 1).bit_length()
+    return NARROW_SPAN if length <= NARROW_SPAN else -(-length // 256) * 256
 
 
 def row_width(span: int) -> int:
