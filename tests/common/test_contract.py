@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pysam
 import pytest
@@ -77,7 +78,9 @@ def test_a_closed_pipe_ends_quietly():
 def test_a_stopped_run_leaves_no_file(write, tmp_path, number):
     genome = write(fasta({"a": real_letters() * 200}))
     command = [executable("hairpin-find"), genome, "-o", tmp_path / "out", "--threads", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+    # Tests that run in the background would pass on an ignored SIGINT.
+    listen = partial(signal.signal, number, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listen) as process:
         while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".*")):
             time.sleep(0.05)
         process.send_signal(number)
