@@ -81,58 +81,52 @@ def look_up(typing: Any, table: Any, row: Any, size: Any, codes: Any, line: Any,
         for found in load_vectors(
             context, builder, sig.args[3:], args[3:], kind.width, kind.vectors
         ):
-            found = builder.zext(found, ir.VectorType(ir.IntType(bits), kind.width))
-            picked = _pick(context, builder, entries, size.literal_value, found)
+            picked = _pick(context, builder, entries, size.literal_value, found, bits)
             vectors.append(builder.bitcast(picked, context.get_value_type(kind).element))
         return cgutils.pack_array(builder, vectors)
 
     return kind(table, row, size, codes, line, at), generate
 
 
-def _pick(context: Any, builder: Any, entries: Any, size: int, codes: Any) -> Any:
+def _pick(context: Any, builder: Any, entries: Any, size: int, codes: Any, bits: int) -> Any:
     width = codes.type.count
+    indices = builder.zext(codes, ir.VectorType(ir.IntType(bits), width))
+    entries = builder.bitcast(entries, indices.type.element.as_pointer())
     if _target_has(context, "avx512bw"):
-        return _by_pieces(builder, entries, size, codes, width, _avx512)
-    if _target_has(context, "avx2") and codes.type.element.width < 64:
-        half = width // 2
-        halves = (shuffle(builder, codes, codes, range(k, k + half)) for k in (0, half))
-        low, high = (_by_pieces(builder, entries, size, part, 8, _avx2) for part in halves)
+        name = f"llvm.x86.avx512.permvar.{_AVX512_PERMUTES[bits]}.512"
+        return _by_pieces(builder, name, _pieces(builder, entries, size, width), indices, width)
+    if _target_has(context, "avx2") and bits == 32:
+        halves = (shuffle(builder, indices, indices, range(k, k + 8)) for k in (0, 8))
+        pieces = _pieces(builder, entries, size, 8)
+        low, high = (_by_pieces(builder, "llvm.x86.avx2.permd", pieces, h, 8) for h in halves)
         return shuffle(builder, low, high, range(width))
-    return _lane_by_lane(builder, entries, codes)
+    if _target_has(context, "avx2") and bits == 16:
+        # AVX2 cannot permute words, so their low and high bytes are looked up apart.
+        pieces = [
+            builder.bitcast(piece, codes.type) for piece in _pieces(builder, entries, size, 16)
+        ]
+        planes = ([shuffle(builder, p, p, [*range(k, 32, 2)] * 2) for p in pieces] for k in (0, 1))
+        low, high = (_by_pieces(builder, "llvm.x86.avx2.pshuf.b", p, codes, 16) for p in planes)
+        return shuffle(builder, low, high, (k // 2 + k % 2 * width for k in range(2 * width)))
+    return _lane_by_lane(builder, entries, indices)
 
 
-def _by_pieces(builder: Any, entries: Any, size: int, codes: Any, piece: int, permute: Any) -> Any:
-    entries = builder.bitcast(entries, ir.VectorType(codes.type.element, piece).as_pointer())
-    result = None
-    for number, first in enumerate(range(0, size, piece)):
-        picked = permute(
-            builder, builder.load(builder.gep(entries, [INT32(number)]), align=1), codes
-        )
-        reached = builder.icmp_signed(">", codes, codes.type(first - 1))
-        result = picked if result is None else builder.select(reached, picked, result)
+def _pieces(builder: Any, entries: Any, size: int, length: int) -> list[Any]:
+    vector = ir.VectorType(entries.type.pointee, length).as_pointer()
+    starts = (builder.gep(entries, [INT32(first)]) for first in range(0, size, length))
+    return [builder.load(builder.bitcast(start, vector), align=1) for start in starts]
+
+
+def _by_pieces(builder: Any, permute: str, pieces: list[Any], codes: Any, length: int) -> Any:
+    """Each permute looks only at the low bits of a code; the high ones choose among pieces."""
+    result = call_llvm(builder, permute, pieces[0], codes)
+    for number, piece in enumerate(pieces[1:], 1):
+        reached = builder.icmp_signed(">", codes, codes.type(number * length - 1))
+        result = builder.select(reached, call_llvm(builder, permute, piece, codes), result)
     return result
 
 
-def _avx512(builder: Any, entries: Any, codes: Any) -> Any:
-    name = f"llvm.x86.avx512.permvar.{_AVX512_PERMUTES[codes.type.element.width]}.512"
-    return call_llvm(builder, name, entries, codes)
-
-
-def _avx2(builder: Any, entries: Any, codes: Any) -> Any:
-    if codes.type.element.width == 32:
-        return call_llvm(builder, "llvm.x86.avx2.permd", entries, codes)
-    # Words are permuted as pairs of bytes, within each half of the register.
-    low_byte = builder.mul(builder.and_(codes, codes.type(7)), codes.type(0x0202))
-    vectors = (
-        shuffle(builder, entries, entries, [*range(8)] * 2),
-        builder.add(low_byte, codes.type(0x0100)),
-    )
-    as_bytes = (builder.bitcast(vector, ir.VectorType(ir.IntType(8), 32)) for vector in vectors)
-    return builder.bitcast(call_llvm(builder, "llvm.x86.avx2.pshuf.b", *as_bytes), codes.type)
-
-
 def _lane_by_lane(builder: Any, entries: Any, codes: Any) -> Any:
-    entries = builder.bitcast(entries, codes.type.element.as_pointer())
     picked = codes.type(ir.Undefined)
     for lane in map(INT32, range(codes.type.count)):
         entry = builder.load(builder.gep(entries, [builder.extract_element(codes, lane)]))
