@@ -1,6 +1,6 @@
 """How near a MatureBayes model puts the starts of known matures."""
 
-from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -52,7 +52,8 @@ def side_of(hairpin: Hairpin, arm: Arm) -> str:
 
 def errors(model: Model, hairpins: list[Hairpin], report: Report) -> dict[str, list[float]]:
     """Predicted minus true start, for the arm of each known mature; infinite with no prediction."""
-    predicted = Predictor(model, report).predict(deepcopy(hairpins)).hairpins
+    bare = [replace(hairpin, arms=(), attributes={}) for hairpin in hairpins]
+    predicted = Predictor(model, report).predict(bare).hairpins
     found: dict[str, list[float]] = {"5p": [], "3p": []}
     for known, ours in zip(hairpins, predicted, strict=True):
         starts = {arm.attributes["arm"]: ours.inside(arm)[0] for arm in ours.arms}

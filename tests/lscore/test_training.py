@@ -116,7 +116,7 @@ def test_weights_and_cutoff_are_the_users():
     "arguments",
     [
         ("--select",),
-        ("--taxon", "Aves"),
+        ("--taxon", "Hsa,Aves"),
         ("--weight", "Q=-1"),
         ("--weight", "Z=1"),
         ("--descriptors", "x"),

@@ -1,7 +1,7 @@
 import pytest
 
 from commands import call, error_of, output_of, outside, records, rows
-from samples import GENES, HAIRPINS, fasta, genome_letters
+from samples import GENES, GENOME, HAIRPINS, fasta, genome_letters
 
 
 @pytest.fixture(scope="module")
@@ -100,3 +100,16 @@ def test_a_hairpin_without_arms_keeps_a_row_with_the_reason():
 def test_another_commands_model_is_refused(write):
     model = write(output_of("lscore-train", HAIRPINS, "--folds", 0))
     assert "for lscore, not for maturebayes" in error_of("maturebayes", HAIRPINS, "--model", model)
+
+
+def test_a_hairpin_that_is_not_in_the_genome_keeps_its_arms_down_a_pipe(write):
+    foreign = write(
+        "chr20_slice\t.\tpre_miRNA\t51519\t51579\t.\t+\t.\tID=a;Name=mir-1\n"
+        "track\t.\tpre_miRNA\t1\t80\t.\t+\t.\tID=b\n"
+        "track\t.\tmiRNA\t5\t26\t.\t+\t.\tID=curated;Parent=b\n"
+    )
+    first = output_of("maturebayes", foreign, "--genome", GENOME)
+    again = output_of("maturebayes", "-", stdin=first)
+    assert [arm["ID"] for arm in of_type("miRNA", again)] == ["a:5p", "a:3p", "curated"]
+    bed = output_of("maturebayes", "-", "--format", "bed", stdin=first)
+    assert bed.split()[3::6] == ["mir-1-5p", "mir-1-3p"]

@@ -4,6 +4,7 @@ import re
 from copy import deepcopy
 
 import pytest
+import RNA
 
 from mirscout.common.candidates import whole_hairpin
 from mirscout.maturebayes.model import Model
@@ -104,3 +105,20 @@ def test_a_result_does_not_depend_on_its_neighbours():
     hairpins = [whole_hairpin("x", random_rna(rng, rng.randrange(30, 120))) for _ in range(30)]
     alone = [Predictor().predict([deepcopy(hairpin)]).hairpins[0] for hairpin in hairpins]
     assert Predictor().predict(hairpins).hairpins == alone
+
+
+def test_the_strands_of_a_duplex_pair_with_each_other():
+    hairpin = whole_hairpin("x", "ACGU" * 25)
+    hairpin.structure = "(" * 10 + "." * 45 + "(" * 5 + "...." + ")" * 5 + "." * 21 + ")" * 10
+    arms = Predictor(report="duplex", top=100).predict([hairpin]).hairpins[0].arms
+    partners = RNA.ptable(hairpin.structure)
+    assert arms
+    for mature, star in zip(arms[::2], arms[1::2], strict=True):
+        assert any(
+            star.start < partners[k + 1] <= star.stop for k in range(mature.start, mature.stop)
+        )
+
+
+def test_a_mature_is_not_made_of_n():
+    (hairpin,) = predict(["N" * 25 + "GGGCGCGG" + "AAAA" + "CCGCGCCC" + "N" * 25])
+    assert hairpin.unscored == "short_arms"

@@ -11,6 +11,7 @@ from commands import call, error_of, output_of, rows
 from mirscout.common.candidates import whole_hairpin
 from mirscout.common.hairpin import Arm
 from mirscout.maturebayes.training import divergence, examples, search
+from mirscout.maturebayes.training_set import place_matures
 from mirscout.maturebayes.windows import Precursors
 from samples import fasta, mirna_dat, mirror, random_rna
 
@@ -159,5 +160,14 @@ def test_large_families_can_be_capped(files):
 def test_refusals(files):
     given = files(list(synthetic(10, 10)))
     assert "--mature" in error_of("maturebayes-train", given[0])
+    assert "too many for a mature" in error_of("maturebayes-train", given[0], "--mature", given[0])
     assert "has 10 usable" in error_of("maturebayes-train", *given)
     assert "--window" in error_of("maturebayes-train", *given, "--window", "22,x", code=2)
+
+
+@pytest.mark.parametrize("prefix", ["", "pre-"])
+def test_names_without_a_species_take_any_mature(write, prefix):
+    ((name, letters, start),) = synthetic(1, 11)
+    hairpin = whole_hairpin(prefix + name[4:], letters)
+    place_matures([hairpin], write(fasta({"cel-miR-1": letters[start : start + 22]})))
+    assert [arm.start for arm in hairpin.arms] == [start]

@@ -67,10 +67,8 @@ def _from_bed(source: Source, skipped: Counter[str]) -> Iterator[tuple[int, Hair
 
 def _self_contained(source: Source, numbered: Iterator[tuple[int, Hairpin]]) -> Iterator[Hairpin]:
     for line, hairpin in numbered:
-        if not hairpin.sequence:
-            raise source.error(
-                "has no sequence that fits its coordinates; add --genome FASTA", line
-            )
+        if not (hairpin.sequence or hairpin.unscored):
+            raise source.error("holds no sequence for these coordinates; add --genome FASTA", line)
         yield hairpin
 
 

@@ -49,7 +49,7 @@ def run(name: str, command: Callable[..., str]) -> NoReturn:
     try:
         code = app(prog_name=name, standalone_mode=False)
     except typer.TyperException as problem:
-        _fail(name, f"{problem.format_message()} See '{name} --help'.", BAD_USAGE)
+        _fail(name, f"{problem.format_message().rstrip('.')}. See '{name} --help'.", BAD_USAGE)
     gc.freeze()  # spares the interpreter a last walk through all of Numba's objects
     sys.exit(code or 0)
 

@@ -8,13 +8,11 @@ from itertools import islice
 from urllib.parse import quote, unquote
 
 from mirscout.common.bases import as_rna
-from mirscout.common.hairpin import Arm, Hairpin
+from mirscout.common.hairpin import LONGEST_ARM, Arm, Hairpin
 from mirscout.common.provenance import END_MARK, FAILED_MARK
 from mirscout.common.source import NOT_A_RECORD, Source
 
 HAIRPIN_TYPES = ("pre_miRNA", "miRNA_primary_transcript", "primary_transcript", "stem_loop")
-# Ensembl gives whole hairpins the type that the specification has for mature arms.
-_LONGEST_ARM = 35
 _HELD_BACK = 4096  # hairpins that stay open for arms further down a streamed file
 
 _RESERVED = re.compile(r"[\x00-\x1f\x7f%;=&,]")
@@ -98,9 +96,8 @@ def read_gff3(
 
 
 def _is_hairpin(kind: str, feature: Hairpin) -> bool:
-    return kind in HAIRPIN_TYPES or (
-        kind == "miRNA" and feature.stop - feature.start > _LONGEST_ARM
-    )
+    # Ensembl gives whole hairpins the type that the specification has for mature arms.
+    return kind in HAIRPIN_TYPES or (kind == "miRNA" and feature.stop - feature.start > LONGEST_ARM)
 
 
 def _parent(arm: Hairpin) -> str:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from mirscout.common.bases import as_rna, reverse_complement
 
 FLANK = 30
+LONGEST_ARM = 35
 SHORTEST_RECORD, LONGEST_RECORD = 30, 3000
 STRUCTURE_BY = "structure_by"  # present where a structure is not from the search for stem-loops
+ARMS_BY = "arms_by"
 SOURCE = "mirscout"
 
 

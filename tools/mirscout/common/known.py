@@ -11,18 +11,27 @@ from mirscout.common.source import Kind, open_source
 FEWEST_FOR_TRAINING = 30
 
 
-def chosen_species(taxon: str | None, organisms: Path | None) -> set[str] | None:
-    """miRBase's codes for --taxon. With no table of organisms, it must itself list codes."""
+def read_taxon(
+    path: Path,
+    taxon: str | None,
+    organisms: Path | None,
+    genome: Path | None,
+    seqid_map: Path | None,
+) -> list[Hairpin]:
+    """With no table of organisms, `taxon` must list species codes."""
     if taxon is None:
         if organisms:
             raise UsageError("--organisms is for --taxon")
-        return None
+        return read_known(path, None, genome, seqid_map)
     names = [name.strip() for name in taxon.split(",")]
     if organisms:
-        return {code for name in names for code in species_in(name, organisms)}
-    if not all(name.islower() and len(name) <= 5 for name in names):
-        raise UsageError("--taxon needs --organisms, unless it lists species codes such as hsa,mmu")
-    return set(names)
+        species = {code for name in names for code in species_in(name, organisms)}
+        return read_known(path, species, genome, seqid_map)
+    hairpins = read_known(path, {name.lower() for name in names}, genome, seqid_map)
+    present = {species_code(hairpin.name) for hairpin in hairpins}
+    if absent := [name for name in names if name.lower() not in present]:
+        raise UsageError(f"no name in {path} starts with '{absent[0]}-'; a taxon needs --organisms")
+    return hairpins
 
 
 def read_known(

@@ -57,11 +57,11 @@ def families_of(names: list[str], table: Path | None = None) -> list[str]:
 def _read_families(path: Path) -> dict[str, str]:
     """The family of each hairpin, from a table with the columns `hairpin` and `family`."""
     with open_source(path) as source:
-        rows = [text.split("\t") for _, text in source.lines() if text.strip()] or [[]]
-        columns = [name.strip().lower() for name in rows[0]]
+        rows = [cells for _, cells in source.rows()] or [[]]
+        columns = [name.lower() for name in rows[0]]
         if not {"hairpin", "family"} <= set(columns):
             raise source.error("needs tab-separated columns named hairpin and family", 1)
-    named = (dict(zip(columns, map(str.strip, row), strict=False)) for row in rows[1:])
+    named = (dict(zip(columns, row, strict=False)) for row in rows[1:])
     return {
         row["hairpin"]: row["family"] for row in named if row.get("hairpin") and row.get("family")
     }
@@ -71,12 +71,12 @@ def species_in(taxon: str, organisms: Path) -> set[str]:
     """Codes of the species in a taxon, genus or species, from miRBase's organisms.txt."""
     codes = set()
     with open_source(organisms) as source:
-        for line, text in source.lines():
-            if text.startswith("#") or not text.strip():
+        for line, columns in source.rows():
+            if columns[0].startswith("#"):
                 continue
-            if len(columns := text.lower().split("\t")) < 4:
+            if len(columns) < 4:
                 raise source.error("needs the four columns of miRBase's organisms.txt", line)
-            code, _, species, lineage = map(str.strip, columns[:4])
+            code, _, species, lineage = map(str.lower, columns[:4])
             if taxon.lower() in (code, species, species.partition(" ")[0], *lineage.split(";")):
                 codes.add(code)
         if not codes:

@@ -16,11 +16,11 @@ def read_seqid_map(path: Path | None) -> dict[str, list[str]]:
     if path is None:
         return synonyms
     with open_source(path) as source:
-        for line, text in source.lines():
-            names = text.replace('"', "").split()  # R quotes names by default
-            if not names or names[0].startswith("#"):
+        for line, cells in source.rows():
+            names = " ".join(cells).split()
+            if names[0].startswith("#"):
                 continue
-            if len(names) < 2 and "\t" not in text:
+            if len(names) < 2 and len(cells) < 2:
                 raise source.error("need two names or more, separated by tabs", line)
             for name in names:
                 synonyms.setdefault(name, []).extend(names)

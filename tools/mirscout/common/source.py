@@ -1,5 +1,6 @@
 """Opening an input, and telling its format from its content."""
 
+import csv
 import io
 import re
 import sys
@@ -29,7 +30,8 @@ class Kind(StrEnum):
     OTHER = "in no known format"
 
 
-NOT_A_RECORD = re.compile(r"\s*(#|$)|(track|browser)\s")
+# Comments, blank lines, and the header lines of BED, unless coordinates follow the word.
+NOT_A_RECORD = re.compile(r"\s*(#|$)|(track|browser)\s(?!(\S+\t\S+\t)?\d+\t\d)")
 _FIRST_RECORDS = {
     Kind.FASTA: r"\s*>",
     Kind.FASTQ: r"@",
@@ -63,6 +65,13 @@ class Source:
             number += len(lines)
         if unfinished:
             yield number + 1, unfinished
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """The cells of a tab-separated table, by line, without the rows that are blank."""
+        reader = csv.reader((text for _, text in self.lines()), delimiter="\t")
+        return (
+            (reader.line_num, [c.strip() for c in row]) for row in reader if "".join(row).strip()
+        )
 
     def expect(self, role: str, *kinds: Kind) -> None:
         if self.kind not in kinds:

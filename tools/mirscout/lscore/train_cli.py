@@ -78,7 +78,7 @@ def lscore_train(
       lscore-train hairpin.fa --organisms organisms.txt --taxon Hexapoda -o insects.json
     """
     from mirscout.common.evaluation import folds_by_group
-    from mirscout.common.known import chosen_species, read_known, require_enough
+    from mirscout.common.known import read_taxon, require_enough
     from mirscout.common.mirbase import families_of
     from mirscout.common.output import open_outputs
     from mirscout.common.provenance import digest
@@ -100,8 +100,8 @@ def lscore_train(
         inputs = hairpins, organisms, background, families, genome, seqid_map
         out, (table,) = stack.enter_context(open_outputs(output, [summary], inputs))
         show = stack.enter_context(progress(quiet, output))
-        species = chosen_species(taxon, organisms)
-        known = describe_all(read_known(hairpins, species, genome, seqid_map), names, threads)
+        given = read_taxon(hairpins, taxon, organisms, genome, seqid_map)
+        known = describe_all(given, names, threads)
         require_enough(hairpins, len(known.hairpins), "hairpins", taxon)
         others = None
         if background:

@@ -64,7 +64,7 @@ def maturebayes(
             predictor, hairpins, genome, seqid_map, out, kind, threads, skipped
         ):
             seen, dropped = seen + batch.seen, dropped + batch.seen - len(batch.hairpins)
-            arms += sum(len(hairpin.arms) for hairpin in batch.hairpins)
+            arms += batch.arms
             unscored += batch.unscored
             show(f"{seen:,} hairpins")
     line = f"{seen:,} hairpins, {arms:,} arms" + f"; {dropped:,} hairpins below --min-score" * bool(

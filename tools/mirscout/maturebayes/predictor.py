@@ -10,7 +10,7 @@ from mirscout.common.arm_formats import ArmLayout
 from mirscout.common.format_names import Format
 from mirscout.common.formats import Layout
 from mirscout.common.gff3 import escape
-from mirscout.common.hairpin import Arm, Hairpin
+from mirscout.common.hairpin import ARMS_BY, Arm, Hairpin
 from mirscout.common.provenance import Stage, stage
 from mirscout.maturebayes.model import Model
 from mirscout.maturebayes.options import ARMS, Report
@@ -24,6 +24,7 @@ _DECIMALS = 3
 class Predicted(NamedTuple):
     hairpins: list[Hairpin]  # in their order, without those whose arms all score too low
     seen: int
+    arms: int
     unscored: Counter[str]
 
 
@@ -41,7 +42,7 @@ class Predictor:
     def layout(self, upstream: Sequence[Stage] = ()) -> Layout:
         model = {"model": self.model.name, "fingerprint": self.model.fingerprint()}
         own = stage(COMMAND, **model, arm=self.report, top=self.top, min_score=self.min_score)
-        columns = "arm", "role", "rank", "sequence", "seed"
+        columns = "Name", "arm", "role", "rank", "sequence", "seed"
         return ArmLayout([*upstream, own], lambda odds: 1000 / (1 + 10 ** -max(odds, -9)), columns)
 
     def process(
@@ -56,13 +57,15 @@ class Predictor:
         precursors = Precursors(usable)
         windows = self._eligible(precursors.windows(self.model.window))
         scores = self.model.scores(precursors, windows).round(_DECIMALS) + 0.0
+        has_windows = {id(usable[k]) for k in np.unique(windows.hairpin).tolist()}
         for hairpin in hairpins:
-            hairpin.arms = ()
-            hairpin.attributes.pop("arms_by", None)
+            # Arms from elsewhere stay if nothing can replace them.
+            if id(hairpin) in has_windows or hairpin.attributes.get(ARMS_BY) == COMMAND:
+                hairpin.arms = ()
+                hairpin.attributes.pop(ARMS_BY, None)
         self._attach(usable, windows, scores)
 
-        has_windows = {id(usable[k]) for k in np.unique(windows.hairpin).tolist()}
-        kept, unscored = [], Counter[str]()
+        kept, arms, unscored = [], 0, Counter[str]()
         for hairpin in hairpins:
             if id(hairpin) not in has_windows:
                 reason = hairpin.why_unusable() or (
@@ -72,11 +75,12 @@ class Predictor:
                 unscored[reason] += 1
                 kept.append(hairpin)
             elif hairpin.arms:
-                hairpin.attributes["arms_by"] = COMMAND
+                hairpin.attributes[ARMS_BY] = COMMAND
+                arms += len(hairpin.arms)
                 if hairpin.unscored == SHORT_ARMS:
                     del hairpin.attributes["unscored"]
                 kept.append(hairpin)
-        return Predicted(kept, len(hairpins), unscored)
+        return Predicted(kept, len(hairpins), arms, unscored)
 
     def _eligible(self, windows: Windows) -> Windows:
         if self.report == Report.DUPLEX:
@@ -112,10 +116,12 @@ class Predictor:
 def _arm(
     hairpin: Hairpin, start: int, stop: int, side: str, role: str, rank: int, score: str
 ) -> Arm:
-    sequence = hairpin.sequence[start:stop]
+    sequence, label = hairpin.sequence[start:stop], f"{side}.{rank}" if rank > 1 else side
     attributes = {
-        "ID": f"{escape(hairpin.id)}:{side}" + (f".{rank}" if rank > 1 else ""),
+        "ID": f"{escape(hairpin.id)}:{label}",
         **{"arm": side, "role": role, "rank": str(rank), COMMAND: score},
         **{"sequence": sequence, "seed": sequence[1:8]},
     }
+    if name := hairpin.attributes.get("Name"):
+        attributes["Name"] = f"{name}-{label}"
     return Arm(*hairpin.outside(start, stop), score, attributes)

@@ -77,7 +77,7 @@ def maturebayes_train(
       maturebayes-train miRNA.dat --taxon hsa,mmu --ranking positions.tsv -o model.json
     """
     from mirscout.common.evaluation import folds_by_group
-    from mirscout.common.known import chosen_species, read_known, require_enough
+    from mirscout.common.known import read_taxon, require_enough
     from mirscout.common.mirbase import families_of
     from mirscout.common.output import open_outputs
     from mirscout.common.parallel import BATCH, batches, in_order
@@ -104,7 +104,7 @@ def maturebayes_train(
         open_outputs(output, [ranking, distances], inputs) as (out, tables),
         progress(quiet, output) as show,
     ):
-        known = read_known(hairpins, chosen_species(taxon, organisms), genome, seqid_map)
+        known = read_taxon(hairpins, taxon, organisms, genome, seqid_map)
         if mature:
             place_matures(known, mature)
         elif known and not any(hairpin.arms for hairpin in known):

@@ -8,11 +8,13 @@ from pathlib import Path
 from mirscout.common.bases import as_rna
 from mirscout.common.candidates import whole_hairpin
 from mirscout.common.fasta import read_fasta
-from mirscout.common.hairpin import FLANK, Arm, Hairpin
+from mirscout.common.hairpin import FLANK, LONGEST_ARM, Arm, Hairpin
 from mirscout.common.source import Kind, open_source
 
 _KEY = 14  # bases by which matures are indexed; shorter ones are no miRNAs
-_SPECIES = re.compile(r"([a-z]{3,4}\d?)-", re.IGNORECASE)
+_SPECIES = re.compile(
+    r"(?!pr[ei]-)([a-z]{3,4}\d?)-(?:mir|let|lin|lsy|iab|bantam|novel)", re.IGNORECASE
+)
 
 
 def place_matures(hairpins: list[Hairpin], path: Path) -> None:
@@ -26,6 +28,8 @@ def place_matures(hairpins: list[Hairpin], path: Path) -> None:
         source.expect("--mature", Kind.FASTA)
         for name, letters in read_fasta(source):
             mature = as_rna(letters.decode())
+            if len(mature) > LONGEST_ARM:
+                raise source.error(f"{name!r} has {len(mature)} nt, too many for a mature miRNA")
             by_start[mature[:_KEY]].append((_species(name), mature))
     for hairpin in hairpins:
         sequence, own = hairpin.sequence, _species(hairpin.name)

@@ -16,7 +16,7 @@ from mirscout.maturebayes.options import LONGEST_FLANK, LONGEST_WINDOW
 # A base that is paired (M) or not (L); outside the precursor; N or another IUPAC code.
 SYMBOLS = "AM", "AL", "CM", "CL", "GM", "GL", "UM", "UL", "noValue"
 NO_VALUE, UNKNOWN = 8, 9
-MAY_LACK = 4  # bases of a window that the end of the sequence or the middle of a loop may cut off
+MAY_LACK = 4  # bases of a window that may be unknown, or cut off by an end or the middle of a loop
 _GAP = LONGEST_WINDOW + LONGEST_FLANK
 
 
@@ -58,7 +58,10 @@ class Precursors:
         found = np.empty((len(data), len(Windows._fields)), np.int32)
         scratch = np.empty((4, np.diff(bounds).max(initial=0) + 1), np.int64)
         count = _list_windows(self._structures, size, scratch, found)
-        return Windows._make(np.ascontiguousarray(found[:count].T))
+        windows = Windows._make(found[:count].T)
+        unknown = np.cumulative_sum(self.symbols == UNKNOWN, dtype=np.int32, include_initial=True)
+        last = windows.place + windows.stop - windows.start
+        return windows.take(np.flatnonzero(unknown[last] - unknown[windows.place] <= MAY_LACK))
 
     def features(self, windows: Windows, offset: int) -> np.ndarray:
         """The symbol at an offset from each window's start."""
@@ -91,7 +94,7 @@ def _list_windows(structures: Tape, size: int, scratch: np.ndarray, found: np.nd
         apex = _middle(i, j)
         for start in range(length):
             stop = min(start + size, limit[start])
-            if stop - start < size - MAY_LACK or not _has_pair(partner[start:stop]):
+            if stop - start < size - MAY_LACK or not _has_pair(partner[start:stop], 0, length):
                 continue
             is_3p = start >= apex
             distance = start - last_loop[start] if is_3p else next_loop[start] - start
@@ -100,6 +103,8 @@ def _list_windows(structures: Tape, size: int, scratch: np.ndarray, found: np.nd
             star_stop = min(star + size, last)
             star = min(max(star, first), last - 1)
             star_stop = max(min(star_stop, limit[star]), star)
+            if not _has_pair(partner[start:stop], star, star_stop):
+                star_stop = star
             place = origin + (number + 1) * _GAP + start
             entry = number, start, stop, int(is_3p), distance, star, star_stop, place
             for column, value in enumerate(entry):
@@ -115,11 +120,11 @@ def _middle(i: int, j: int) -> int:
 
 
 @step
-def _has_pair(partners: np.ndarray) -> bool:
-    best = -1
+def _has_pair(partners: np.ndarray, start: int, stop: int) -> bool:
+    found = False
     for partner in partners:
-        best = max(best, partner)
-    return best >= 0
+        found |= (start <= partner) & (partner < stop)
+    return found
 
 
 @step
