@@ -109,8 +109,13 @@ def compare(
     threads: bool = False,
     env: dict[str, str] | None = None,
 ) -> list[object]:
-    taken, memory = shell(command, env=env)
-    gain = f"{taken / shell(command + ' --threads 2', cores=2)[0]:.2f}x" if threads else ""
+    runs, gains = [], []
+    for _ in range(REPEATS):  # in turns, so that a drift of the machine hits both alike
+        runs.append(shell(command, env=env, repeats=1))
+        if threads:
+            gains.append(runs[-1][0] / shell(f"{command} --threads 2", cores=2, repeats=1)[0])
+    taken, memory = map(median, zip(*runs, strict=True))
+    gain = f"{median(gains):.2f}x" if threads else ""
     return [title, f"{taken:.1f}", f"{baseline / taken:.0f}x", gain, f"{memory:.0f}"]
 
 

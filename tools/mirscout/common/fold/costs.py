@@ -17,7 +17,6 @@ import RNA
 
 from mirscout.common.fold.lanes import IMPOSSIBLE, aligned
 
-ALPHABET = "NACGU"
 NO_BASE = 5  # the neighbour of a base at the end of a sequence
 MAX_LOOP = 30  # unpaired bases in an interior loop, as in ViennaRNA
 MIN_SPAN = 4  # j - i of the tightest pair
