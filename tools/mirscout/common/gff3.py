@@ -112,7 +112,7 @@ def _features(source: Source) -> Iterator[tuple[int, str, Hairpin]]:
         if text.startswith(FAILED_MARK):
             raise source.error("is incomplete, because the command that wrote it failed")
         if text.startswith(END_MARK):
-            source.marks.add(END_MARK)
+            source.has_end_mark = True
         if not NOT_A_RECORD.match(text):
             try:
                 yield line, *_parse(text)

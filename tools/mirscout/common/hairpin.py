@@ -78,7 +78,6 @@ class Hairpin:
 
     def set_score(self, command: str, score: str) -> None:
         self.score = self.attributes[command] = score
-        self.attributes.pop("unscored", None)
 
     def set_unscored(self, reason: str) -> None:
         self.score, self.attributes["unscored"] = ".", reason

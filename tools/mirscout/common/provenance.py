@@ -42,7 +42,7 @@ def format_stages(stages: Iterable[Stage]) -> str:
 
 def is_whole(source: Source) -> bool:
     """Of an input that has been read: false for one of our results that lacks its last line."""
-    return END_MARK in source.marks or not read_stages(source)
+    return source.has_end_mark or not read_stages(source)
 
 
 def read_stages(source: Source) -> list[Stage]:

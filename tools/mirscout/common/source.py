@@ -50,7 +50,7 @@ class Source:
         self._stream = stream
         self._head = self._next_block()
         self.kind, self.preamble = _sniff(self._head)
-        self.marks: set[str] = set()  # notable comment lines that a reader has passed
+        self.has_end_mark = False  # set by the reader that comes to it
 
     def blocks(self) -> Iterator[str]:
         """Blocks end at the end of a line, unless that line is longer than a block."""

@@ -41,12 +41,12 @@ class Stems(NamedTuple):
 
     def take(self, chosen: np.ndarray) -> "Stems":
         numbers = chosen.tolist()
-        texts = ([column[k] for k in numbers] for column in (self.sequences, self.structures))
-        return Stems(next(texts), next(texts), self.energies[chosen])
+        sequences = [self.sequences[k] for k in numbers]
+        return Stems(sequences, [self.structures[k] for k in numbers], self.energies[chosen])
 
 
 def stems_of(hairpins: Sequence[Hairpin]) -> tuple[list[Hairpin], Stems]:
-    """The records that have a stem-loop, and those stem-loops. The rest are marked unscored.
+    """The records that have a stem-loop, and those stem-loops. Only the rest are left unscored.
 
     A record keeps its structure if that is one stem-loop and has no `structure_by`. Otherwise it
     gets the one that a genome scan would pick, so that a hairpin is delimited alike in both.
@@ -64,10 +64,12 @@ def stems_of(hairpins: Sequence[Hairpin]) -> tuple[list[Hairpin], Stems]:
         _fold([usable[k] for k in unfolded])
         stems = _evaluate(usable)
     stable = stems.energies < 0
-    for k in np.flatnonzero(~stable).tolist():
-        usable[k].set_unscored("no_stem")
-    chosen = np.flatnonzero(stable)
-    return [usable[k] for k in chosen.tolist()], stems.take(chosen)
+    for hairpin, has_stem in zip(usable, stable.tolist(), strict=True):
+        if has_stem:
+            hairpin.attributes.pop("unscored", None)
+        else:
+            hairpin.set_unscored("no_stem")
+    return [h for h in usable if not h.unscored], stems.take(np.flatnonzero(stable))
 
 
 def _fold(hairpins: list[Hairpin]) -> None:

@@ -106,10 +106,10 @@ class Scorer:
 
         rows = self._details(take(values, kept)) if with_details else [""] * len(passing)
         cells = dict(zip(map(id, passing), rows, strict=True))
-        scored_ids, unscored = set(map(id, scorable)), Counter[str]()
+        unscored = Counter[str]()
         for hairpin in hairpins:
-            if id(hairpin) not in scored_ids:
-                unscored[hairpin.unscored or ""] += 1
+            if hairpin.unscored:
+                unscored[hairpin.unscored] += 1
                 cells[id(hairpin)] = "\t".join("..." * len(self.model.terms))
                 for stale in (COMMAND, LIKELIHOOD, PENALTIES):
                     hairpin.attributes.pop(stale, None)

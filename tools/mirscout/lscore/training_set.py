@@ -38,8 +38,6 @@ def read_sample(path: Path, size: int) -> list[Hairpin]:
 def describe_all(hairpins: Iterable[Hairpin], names: Sequence[str], threads: int = 1) -> Described:
     def work(batch: list[Hairpin]) -> Described:
         usable, stems = stems_of(batch)
-        for hairpin in usable:
-            hairpin.attributes.pop("unscored", None)
         left_out = Counter(hairpin.unscored for hairpin in batch if hairpin.unscored)
         return Described(usable, describe(stems, names), left_out)
 

@@ -87,11 +87,9 @@ class Predictor:
             return windows.take(
                 windows.star_stop - windows.star_start >= self.model.window - MAY_LACK
             )
-        return (
-            windows
-            if self.report == Report.BOTH
-            else windows.take(windows.arm == ARMS.index(self.report))
-        )
+        if self.report == Report.BOTH:
+            return windows
+        return windows.take(windows.arm == ARMS.index(self.report))
 
     def _attach(self, hairpins: list[Hairpin], windows: Windows, scores: np.ndarray) -> None:
         is_duplex = self.report == Report.DUPLEX

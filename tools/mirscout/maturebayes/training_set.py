@@ -59,14 +59,12 @@ def has_fixed_flanks(hairpins: list[Hairpin]) -> bool:
 
 def with_varied_flanks(hairpin: Hairpin, rng: random.Random) -> Hairpin:
     """A copy with 0 to 30 more bases at each end: its own flanks, and beyond them random ones."""
-    before = ("".join(rng.choices("ACGU", k=FLANK)) + hairpin.flank5)[::-1][
-        : rng.randint(0, FLANK)
-    ][::-1]
-    after = (hairpin.flank3 + "".join(rng.choices("ACGU", k=FLANK)))[: rng.randint(0, FLANK)]
-    copy, spans = (
-        whole_hairpin(hairpin.name, before + hairpin.sequence + after),
-        map(hairpin.inside, hairpin.arms),
-    )
+    before = "".join(rng.choices("ACGU", k=FLANK)) + hairpin.flank5
+    before = before[len(before) - rng.randint(0, FLANK) :]
+    after = hairpin.flank3 + "".join(rng.choices("ACGU", k=FLANK))
+    after = after[: rng.randint(0, FLANK)]
+    copy = whole_hairpin(hairpin.name, before + hairpin.sequence + after)
+    spans = map(hairpin.inside, hairpin.arms)
     copy.arms = tuple(
         Arm(len(before) + start, len(before) + stop, ".", {}) for start, stop in spans
     )

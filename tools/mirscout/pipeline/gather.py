@@ -7,6 +7,7 @@ from mirscout.common.candidates import read_candidates
 from mirscout.common.errors import DataError
 from mirscout.common.format_names import Format
 from mirscout.common.hairpin import Hairpin
+from mirscout.common.model_file import shipped_models
 from mirscout.common.parallel import BATCH, batches
 from mirscout.common.provenance import Stage, is_whole, read_stages
 from mirscout.common.scan import Shard
@@ -69,7 +70,7 @@ def _common_stages(files: list[Path]) -> list[Stage]:
 def _scorer_of(stage: Stage, model: str | None, file: Path) -> Scorer:
     settings = stage.settings
     name = model or settings["model"]
-    loaded = Model.load(name) if model or (SHIPPED / f"{name}.json").exists() else None
+    loaded = Model.load(name) if model or name in shipped_models(SHIPPED) else None
     unweighted = settings["unweighted"] == "True"
     scorer = loaded and Scorer(
         loaded, float(settings["min-score"]), float(settings["cutoff"]), unweighted
