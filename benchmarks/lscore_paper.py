@@ -9,9 +9,9 @@ from Bio.Align import PairwiseAligner
 from mirscout.common.candidates import whole_hairpin
 from mirscout.common.duplex import arm_of
 from mirscout.common.evaluation import folds_by_group
+from mirscout.common.finder import Finder
 from mirscout.common.mirbase import family_by_name, species_code, species_in
 from mirscout.common.stem_rules import LOWEST_STABILITY, StemRules
-from mirscout.hairpin_find.finder import Finder
 from mirscout.lscore import paper
 from mirscout.lscore.fitting import goodness
 from mirscout.lscore.model import Model, Values, take

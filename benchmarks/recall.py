@@ -1,7 +1,7 @@
 """How many known genes hairpin-find recovers, and how many records it needs for that."""
 
+from mirscout.common.finder import find_hairpins
 from mirscout.common.hairpin import Hairpin
-from mirscout.hairpin_find.finder import find_hairpins
 from reference_data import (
     EBV,
     HUMAN_20,

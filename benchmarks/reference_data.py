@@ -19,11 +19,11 @@ import RNA
 from mirscout.common.bases import as_rna
 from mirscout.common.duplex import terminal_loop
 from mirscout.common.fasta import read_fasta
+from mirscout.common.finder import Finder, find_hairpins
 from mirscout.common.gff3 import format_hairpin
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.mirbase import family_by_name, species_code, species_in
 from mirscout.common.source import open_source
-from mirscout.hairpin_find.finder import Finder, find_hairpins
 
 DATA = Path(os.environ.get("MIRSCOUT_DATA", Path(__file__).parents[2] / "shared" / "data"))
 ORGANISMS = DATA / "mirbase/22/organisms.txt.gz"

@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 
 import RNA
 
+from mirscout.common.finder import find_hairpins
 from mirscout.common.fold.ensemble import pair_probabilities
 from mirscout.common.fold.mfe import fold, fold_windows
 from mirscout.common.known import read_known
 from mirscout.common.mirbase import species_code, species_in
-from mirscout.hairpin_find.finder import find_hairpins
 from reference_data import (
     DATA,
     EBV,
@@ -128,7 +128,7 @@ def scans(folder: Path) -> None:
         write_fasta(folder / "contigs.fa", contigs),
     )
     find, whole = f"hairpin-find {WORM_I} -o {folder}/worm", f"-o {folder}/out"
-    library = "from mirscout.hairpin_find.finder import find_hairpins; "
+    library = "from mirscout.common.finder import find_hairpins; "
     library += f"sum(1 for _ in find_hairpins('{WORM_I}'))"
     rows = [
         compare("hairpin-find, worm chrI", f"{find}.gff3", worm_time, threads=True),

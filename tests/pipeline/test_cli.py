@@ -1,7 +1,7 @@
 import pytest
 
 from commands import error_of, output_of, outside, records, rows
-from mirscout.hairpin_find.finder import Finder
+from mirscout.common.finder import Finder
 from mirscout.lscore.model import Model
 from mirscout.lscore.scorer import Scorer
 from mirscout.pipeline import results

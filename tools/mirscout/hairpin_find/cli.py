@@ -65,11 +65,11 @@ def hairpin_find(
     Example:
       hairpin-find genome.fa.gz --threads 8 | lscore - --min-score 0.05 -o candidates.gff3
     """
+    from mirscout.common.finder import Finder
     from mirscout.common.output import open_output
     from mirscout.common.scan import Piece, Scan, Shard
     from mirscout.common.source import open_source
     from mirscout.common.streaming import write_records
-    from mirscout.hairpin_find.finder import Finder
 
     if min_length > max_length:
         raise UsageError(f"--min-length {min_length} is above --max-length {max_length}")

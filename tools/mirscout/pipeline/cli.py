@@ -46,8 +46,8 @@ def mirscout(
     Example:
       mirscout genome.fa.gz -o results/ --threads 8
     """
+    from mirscout.common.finder import Finder
     from mirscout.common.scan import Scan, Shard
-    from mirscout.hairpin_find.finder import Finder
     from mirscout.lscore.model import Model
     from mirscout.lscore.scorer import Scorer
     from mirscout.pipeline.discover import discover

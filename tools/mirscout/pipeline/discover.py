@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from mirscout.common.finder import Finder
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.parallel import in_order
 from mirscout.common.provenance import Stage
 from mirscout.common.source import open_source
-from mirscout.hairpin_find.finder import Finder
 from mirscout.lscore.scorer import Scored, Scorer, Tally
 from mirscout.pipeline.results import Rendered, open_results, render
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mirscout.common.candidates import read_candidates
 from mirscout.common.errors import DataError
+from mirscout.common.finder import COMMAND as FIND
 from mirscout.common.format_names import Format
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.model_file import shipped_models
@@ -12,7 +13,6 @@ from mirscout.common.parallel import BATCH, batches
 from mirscout.common.provenance import Stage, is_whole, read_stages
 from mirscout.common.scan import Shard
 from mirscout.common.source import Kind, open_source
-from mirscout.hairpin_find.finder import COMMAND as FIND
 from mirscout.lscore.model import Model
 from mirscout.lscore.options import SHIPPED
 from mirscout.lscore.scorer import COMMAND as SCORE

@@ -11,10 +11,10 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from mirscout.common.errors import UsageError
+from mirscout.common.finder import COMMAND as STABILITY
 from mirscout.common.format_names import Format
 from mirscout.common.formats import Layout
 from mirscout.common.output import open_output
-from mirscout.hairpin_find.finder import COMMAND as STABILITY
 from mirscout.lscore.scorer import Scored
 
 FILES = {Format.GFF3: "candidates.gff3", Format.TSV: "candidates.tsv", Format.FASTA: "hairpins.fa"}

@@ -10,13 +10,13 @@ from mirscout.common.bases import as_rna, reverse_complement
 from mirscout.common.formats import Layout
 from mirscout.common.gff3 import escape
 from mirscout.common.hairpin import Hairpin
+from mirscout.common.loci import LOCUS_RADIUS, best_nearby, locus_centres
 from mirscout.common.parallel import in_order
 from mirscout.common.provenance import Stage, stage
 from mirscout.common.scan import Piece, Scan
 from mirscout.common.source import Source, open_source
 from mirscout.common.stem_loops import REACH, find_stem_loops
 from mirscout.common.stem_rules import LONGEST_HAIRPIN, StemRules
-from mirscout.hairpin_find.loci import LOCUS_RADIUS, best_nearby, locus_centres
 
 COMMAND = "hairpin-find"
 COLUMNS = "locus", "energy"

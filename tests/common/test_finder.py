@@ -7,10 +7,10 @@ import pytest
 from mirscout.common import scan
 from mirscout.common.descriptors import describe
 from mirscout.common.duplex import terminal_loop
+from mirscout.common.finder import Finder, find_hairpins
 from mirscout.common.scan import Scan, Shard
 from mirscout.common.stem_rules import StemRules
 from mirscout.common.stems import stems_of
-from mirscout.hairpin_find.finder import Finder, find_hairpins
 from samples import GENES, GENOME, fasta, mirror, random_rna, real_letters, stem_loop
 
 
