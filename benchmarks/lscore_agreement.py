@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 
 from mirscout.common.bases import as_rna, reverse_complement
 from mirscout.common.candidates import whole_hairpin
-from mirscout.common.known import read_known
+from mirscout.common.known import read_taxon
 from mirscout.lscore.scorer import Scorer
 from reference_data import (
     CONTEXT,
@@ -35,7 +35,7 @@ def in_own_chromosome() -> list[Gene]:
             "N".join(chromosome(path)[at - 3 * CONTEXT : at + 3 * CONTEXT] for at in loci)
         )
         strands = forward, reverse_complement(forward)
-        for hairpin in read_known(DATA / "mirbase/22/hairpin.fa.gz", {species}):
+        for hairpin in read_taxon(DATA / "mirbase/22/hairpin.fa.gz", species):
             for strand in strands:
                 if (at := strand.find(hairpin.sequence)) >= CONTEXT:
                     around = strand[at - CONTEXT : at + hairpin.stop + CONTEXT]

@@ -9,7 +9,7 @@ import numpy as np
 
 from mature_accuracy import COLUMNS, accuracy, as_record, papers_training_set, side_of, trained
 from mirscout.common.hairpin import Hairpin
-from mirscout.common.known import read_known
+from mirscout.common.known import read_taxon
 from mirscout.common.mirbase import species_code
 from mirscout.maturebayes.windows import Precursors
 from reference_data import DATA, percent, print_table, release, sequences
@@ -28,7 +28,7 @@ def test_sets() -> dict[str, list[Hairpin]]:
         for gene in release("14").values()
         if species_code(gene.name) in ("dme", "dre")
     ]
-    current = read_known(DATA / "mirbase/22/miRNA.dat.gz", {"hsa", "mmu"})
+    current = read_taxon(DATA / "mirbase/22/miRNA.dat.gz", "hsa,mmu")
     confident = sequences(DATA / "mirbase/22/hairpin_high_conf.fa.gz")
     return {
         "Human and mouse, added in 11-14": [

@@ -27,9 +27,9 @@ from mirscout.common.source import open_source
 
 DATA = Path(os.environ.get("MIRSCOUT_DATA", Path(__file__).parents[2] / "shared" / "data"))
 ORGANISMS = DATA / "mirbase/22/organisms.txt.gz"
-WORM_I, WORM_III, HUMAN_20, EBV = (
+WORM_I, WORM_III, HUMAN_20, EBV, ARABIDOPSIS_5 = (
     DATA / f"genomes/{name}.fa.gz"
-    for name in ("ce11_chrI", "ce10_chrIII", "hg19_chr20", "EBV_NC_007605")
+    for name in ("ce11_chrI", "ce10_chrIII", "hg19_chr20", "EBV_NC_007605", "TAIR10_Chr5")
 )
 MIRBASE_22 = "miRBase 22 (public domain)"
 MIRGENEDB = "MirGeneDB 2.1 (licence not established)"
@@ -110,11 +110,16 @@ def mirbase9() -> list[Gene]:
     return [gene for gene in release("9").values() if species_code(gene.name) in animals]
 
 
+def command(name: str, *arguments: object, stdin: str | None = None) -> str:
+    """Run one of our commands as a user would, and return its output."""
+    words = [Path(sys.executable).with_name(name), *map(str, arguments)]
+    return subprocess.run(words, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
 def run_trainer(name: str, hairpins: list[Hairpin], *options: object) -> str:
     """Give records to a trainer as a user would, and return the model."""
     text = "".join(map(format_hairpin, hairpins))
-    command = [Path(sys.executable).with_name(name), "-", "--threads", "2", *map(str, options)]
-    return subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return command(name, "-", "--threads", 2, *options, stdin=text)
 
 
 def ebv_genes() -> list[tuple[int, Gene]]:

@@ -6,10 +6,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import RNA
 
 from mirscout.common.finder import find_hairpins
@@ -108,9 +110,10 @@ def compare(
     baseline: float,
     threads: bool = False,
     env: dict[str, str] | None = None,
+    repeats: int = REPEATS,
 ) -> list[object]:
     runs, gains = [], []
-    for _ in range(REPEATS):  # in turns, so that a drift of the machine hits both alike
+    for _ in range(repeats):  # in turns, so that a drift of the machine hits both alike
         runs.append(shell(command, env=env, repeats=1))
         if threads:
             gains.append(runs[-1][0] / shell(f"{command} --threads 2", cores=2, repeats=1)[0])
@@ -145,19 +148,65 @@ def scans(folder: Path) -> None:
         compare(
             "... cut into 20,000 contigs", f"hairpin-find {contig_file} {whole}.gff3", human_time
         ),
-        compare("mirscout, worm chrI", f"mirscout {WORM_I} {whole}", worm_time, threads=True),
         compare(
-            "... as a pipe into lscore",
+            "hairpin-find piped into lscore, worm chrI",
             f"hairpin-find {WORM_I} | lscore - --min-score 1e-4 {whole}.gff3",
             worm_time,
         ),
-        compare(
-            "mirscout, 10 Mb of human chr20", f"mirscout {human_file} {whole}", human_time, True
-        ),
-        compare("mirscout, EBV", f"mirscout {EBV} {whole}", rnalfold_seconds(chromosome(EBV))),
     ]
     print_table("Scans", ["", "Seconds", "Against RNALfold", "Two threads", "Peak MB"], rows)
     print(f"\nRNALfold: {2 * len(chromosome(WORM_I)) / worm_time / 1000:.1f} kb/s")
+
+
+def whole_job(folder: Path) -> None:
+    worm_time, human_time, ebv_time = (
+        rnalfold_seconds(chromosome(p)) for p in (WORM_I, HUMAN_20, EBV)
+    )
+    worm, model = f"mirscout {WORM_I} -o {folder}/out", folder / "refitted.npz"
+    pipe = f"hairpin-find {WORM_I} | hairpin-rank - --model {model} -o {folder}/out.gff3"
+    rows = [
+        compare(
+            "mirscout, human chr20",
+            f"mirscout {HUMAN_20} -o {folder}/out",
+            human_time,
+            True,
+            repeats=1,
+        ),
+        compare("mirscout, worm chrI", worm, worm_time, threads=True),
+        compare("... with AVX2 alone", worm, worm_time, env=AVX2_ONLY),
+        compare("... the refit alone", f"hairpin-rank-train {WORM_I} -o {model}", worm_time),
+        compare("... with that model", f"{worm} --model {model}", worm_time),
+        compare("... as a pipe, with `--min-score 2.5`", f"{pipe} --min-score 2.5", worm_time),
+        compare("... as a pipe, keeping every hairpin", pipe, worm_time, repeats=1),
+        compare("mirscout, EBV", f"mirscout {EBV} -o {folder}/out", ebv_time),
+    ]
+    print_table("Whole job", ["", "Seconds", "Against RNALfold", "Two threads", "Peak MB"], rows)
+
+
+def large_genomes(folder: Path) -> None:
+    """Random chromosomes, in each of which one stretch has five copies that fill half of it."""
+    rows, draw = [], np.random.default_rng(0)
+    for count, length in ((12, 250_000_000), (20, 800_000_000)):
+        os.mkfifo(pipe := folder / f"{count}.fa")
+        with ThreadPoolExecutor() as pool:
+            trainer = f"hairpin-rank-train {pipe} -o {folder}/large.npz"
+            timed = pool.submit(shell, trainer, repeats=1)
+            with pipe.open("wb") as genome:
+                for number in range(count):
+                    genome.write(f"\n>{number}\n".encode())
+                    for copies in (5, 1, 1, 1, 1, 1):
+                        genome.writelines(
+                            [draw.bytes(length // 10).translate(b"ACGT" * 64)] * copies
+                        )
+        size = (folder / "large.npz").stat().st_size / 1e6
+        _, loaded = shell(f"hairpin-rank /dev/null --model {folder}/large.npz", repeats=1)
+        rows.append(
+            [
+                f"{count * length / 1e9:.0f} Gb",
+                *(f"{n:,.0f}" for n in (*timed.result(), size, loaded)),
+            ]
+        )
+    print_table("Refits", ["Genome", "Seconds", "Peak MB", "Model, MB", "Peak MB to use it"], rows)
 
 
 def scoring(folder: Path) -> None:
@@ -167,6 +216,10 @@ def scoring(folder: Path) -> None:
     )
     hairpins, mirbase = [hairpin.sequence for hairpin in found], DATA / "mirbase/22/hairpin.fa.gz"
     baseline, out = vienna_seconds(hairpins), f"-o {folder}/scored"
+    library = "from mirscout.common.known import read_known; "
+    library += (
+        f"from mirscout.hairpin_rank.ranker import Ranker; Ranker().rank(read_known('{genomic}'))"
+    )
     rows = [
         compare(
             "lscore, 100,000 worm hairpins", f"lscore {genomic} {out}.gff3", baseline, threads=True
@@ -176,6 +229,19 @@ def scoring(folder: Path) -> None:
         compare(
             "lscore, miRBase 22",
             f"lscore {mirbase} {out}.gff3",
+            vienna_seconds(list(sequences(mirbase).values())),
+        ),
+        compare(
+            "hairpin-rank, 100,000 worm hairpins",
+            f"hairpin-rank {genomic} {out}.gff3",
+            baseline,
+            True,
+        ),
+        compare("... to TSV", f"hairpin-rank {genomic} {out}.tsv", baseline),
+        compare("... from Python", f'python -c "{library}"', baseline),
+        compare(
+            "hairpin-rank, miRBase 22",
+            f"hairpin-rank {mirbase} {out}.gff3",
             vienna_seconds(list(sequences(mirbase).values())),
         ),
     ]
@@ -262,7 +328,10 @@ def extremes(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (scans, scoring, matures, start_up, extremes)}
+    parts = {
+        part.__name__: part
+        for part in (scans, whole_job, large_genomes, scoring, matures, start_up, extremes)
+    }
     with TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:
             parts[name](Path(scratch))

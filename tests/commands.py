@@ -8,7 +8,16 @@ from pathlib import Path
 
 import pytest
 
-NAMES = "hairpin-find", "lscore", "lscore-train", "maturebayes", "maturebayes-train", "mirscout"
+NAMES = (
+    "hairpin-find",
+    "hairpin-rank",
+    "hairpin-rank-train",
+    "lscore",
+    "lscore-train",
+    "maturebayes",
+    "maturebayes-train",
+    "mirscout",
+)
 
 
 def executable(name):

@@ -8,7 +8,8 @@ EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_tex
 
 
 @pytest.mark.parametrize(
-    ("number", "printed"), [(0, "chr20_slice:"), (1, "mature "), (2, "((((....)))) -5.4 ")]
+    ("number", "printed"),
+    [(0, "chr20_slice:"), (1, "mature "), (2, "chr20_slice:"), (3, "((((....)))) -5.4 ")],
 )
 def test_python_examples_run(monkeypatch, capsys, number, printed):
     monkeypatch.chdir(ROOT)

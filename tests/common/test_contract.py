@@ -22,7 +22,7 @@ def test_help_has_an_example_and_imports_nothing_heavy(name):
     assert f"Example:\n    {name} " in result.stdout
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"numpy", "numba", "scipy", "RNA", "rich"}
+    assert not imported & {"numpy", "numba", "scipy", "RNA", "rich", "lightgbm"}
     assert output_of(name, "--version") == f"{name} {__version__}\n"
 
 
@@ -120,7 +120,7 @@ def test_other_processors_give_the_same_results_within_array_bounds(tmp_path, fe
     other["NUMBA_CACHE_DIR"] = os.fspath(tmp_path / "cache")
     genome = fasta({"a": real_letters()[:20_000], "b": "G" * 100 + "C" * 100})
     for name, env in (("here", {}), ("there", other)):
-        output_of("mirscout", "-", "-o", tmp_path / name, "--min-score", 0, stdin=genome, env=env)
+        output_of("mirscout", "-", "-o", tmp_path / name, "--min-score", -9, stdin=genome, env=env)
     assert (tmp_path / "here/candidates.tsv").read_text() == (
         tmp_path / "there/candidates.tsv"
     ).read_text()

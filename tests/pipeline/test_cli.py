@@ -1,12 +1,9 @@
 import pytest
 
-from commands import error_of, output_of, outside, records, rows
-from mirscout.common.finder import Finder
-from mirscout.lscore.model import Model
-from mirscout.lscore.scorer import Scorer
-from mirscout.pipeline import results
-from mirscout.pipeline.discover import discover
+from commands import call, error_of, output_of, outside, records, rows
 from samples import GENES, GENOME, fasta, genome_letters, mirror
+
+OPTIONS = "--min-score", -1, "--top", 30, "--expected-genes", 6
 
 
 def files(folder):
@@ -19,40 +16,63 @@ def runs(tmp_path_factory):
     folder, letters = tmp_path_factory.mktemp("runs"), genome_letters()
     genome = folder / "genome.fa"
     genome.write_text(fasta({"chr10": letters + mirror(letters), "chr2": letters}))
-    output_of("mirscout", genome, "-o", folder / "whole")
+    output_of("mirscout", genome, "-o", folder / "whole", *OPTIONS)
     for number in (1, 2):
-        output_of("mirscout", genome, "-o", folder / str(number), "--shard", f"{number}/2")
+        output_of(
+            "mirscout", genome, "-o", folder / str(number), "--shard", f"{number}/2", *OPTIONS
+        )
     return folder
 
 
-def test_the_readme_job_equals_the_pipe_and_finds_the_known_genes(tmp_path, found_gff3):
-    output_of("mirscout", GENOME, "-o", tmp_path / "new/out")
+def test_the_readme_job_lists_the_known_genes(tmp_path):
+    summary = call("mirscout", GENOME, "-o", tmp_path / "new/out").stderr
     out = files(tmp_path / "new/out")
-    assert set(out) == {"candidates.gff3", "candidates.tsv", "hairpins.fa"}
-    assert out["candidates.gff3"] == output_of("lscore", found_gff3, "--min-score", 1e-4)
+    assert set(out) == {"candidates.gff3", "candidates.tsv", "hairpins.fa", "mature.fa"}
     table = rows(out["candidates.tsv"])
-    scores = [float(row["score"]) for row in table]
-    assert scores == sorted(scores, reverse=True)
-    assert out["hairpins.fa"].splitlines()[1::2] == [row["sequence"] for row in table]
+    assert f"expected recall of {float(table[-1]['expected_recall']):.0%}" in summary
+    assert len(table) < 6
     for _, start, stop, _, _, strand in map(str.split, GENES.read_text().splitlines()):
         covers = (
             r["strand"] == strand and int(r["start"]) <= int(start) + 1 < int(stop) <= int(r["end"])
-            for r in table[:25]
+            for r in table[:2]
         )
         assert any(covers)
     outside("gt", "gff3validator", tmp_path / "new/out/candidates.gff3")
 
 
+def test_the_files_agree_and_hold_the_best_record_of_each_locus(runs):
+    out = files(runs / "whole")
+    table = rows(out["candidates.tsv"])
+    assert out["hairpins.fa"].splitlines()[1::2] == [row["sequence"] for row in table]
+    arms = iter(out["mature.fa"].splitlines()[1::2])
+    assert all({row["mature"], row["star"]} == {next(arms), next(arms)} for row in table)
+
+    found, best = output_of("hairpin-find", runs / "genome.fa"), {}
+    options = "--genome", runs / "genome.fa", "--min-score", -1
+    for record in records(output_of("hairpin-rank", "-", *options, stdin=found)):
+        if "reasons" in record:
+            best[record["locus"]] = max(best.get(record["locus"], -9), float(record["score"]))
+    assert len({row["locus"] for row in table}) == 30 < len(best)
+    assert [float(row["score"]) for row in table] == sorted(best.values(), reverse=True)[:30]
+    assert all(best[row["locus"]] == float(row["score"]) for row in table)
+    l_scores = records(output_of("lscore", runs / "whole/candidates.gff3"))
+    assert {(r["ID"], r["lscore_L"]) for r in l_scores if "lscore" in r} == {
+        (row["id"], row["lscore_L"]) for row in table
+    }
+
+
 def test_gff3_is_in_natural_order(runs):
     places = [
-        (int(r["seqid"][3:]), r["start"]) for r in records(files(runs / "whole")["candidates.gff3"])
+        (int(r["seqid"][3:]), r["start"])
+        for r in records(files(runs / "whole")["candidates.gff3"])
+        if "locus" in r
     ]
     assert places == sorted(places)
 
 
-def test_threads_and_spilling_to_disk_change_nothing(runs, tmp_path, monkeypatch):
-    monkeypatch.setattr(results, "_IN_MEMORY", 1000)
-    discover(runs / "genome.fa", tmp_path, Finder(), Scorer(min_score=1e-4), threads=3)
+def test_threads_and_a_piped_genome_change_nothing(runs, tmp_path):
+    genome = (runs / "genome.fa").read_text()
+    output_of("mirscout", "-", "-o", tmp_path, "--threads", 3, *OPTIONS, stdin=genome)
     assert files(tmp_path) == files(runs / "whole")
 
 
@@ -61,15 +81,23 @@ def test_gathered_shards_equal_the_whole_run(runs, tmp_path):
     assert files(tmp_path) == files(runs / "whole") != files(runs / "1")
 
 
-def test_gather_takes_the_settings_of_piped_shards(found_gff3, write, tmp_path):
-    model = write(Model.load("mammalia").dump().replace('"mammalia"', '"mine"'), "model.json")
-    options = "--model", model, "--cutoff", 0.95, "--unweighted", "--min-score", 0.1
-    shard = write(output_of("lscore", found_gff3, *options))
-    assert "'mine'; give that as --model" in error_of(
-        "mirscout", "--gather", shard, "-o", tmp_path / "out"
-    )
-    output_of("mirscout", "--gather", shard, "-o", tmp_path / "out", "--model", model)
-    assert files(tmp_path / "out")["candidates.gff3"] == shard.read_text()
+def test_piped_shards_that_share_a_model_equal_the_whole_run(runs, tmp_path):
+    output_of("hairpin-rank-train", runs / "genome.fa", "-o", tmp_path / "model")
+    for number in "12":
+        found = output_of("hairpin-find", runs / "genome.fa", "--shard", f"{number}/2")
+        options = "--model", tmp_path / "model", "--expected-genes", 6, "-o", tmp_path / number
+        output_of("hairpin-rank", "-", *options, stdin=found)
+    shards = tmp_path / "1", tmp_path / "2"
+    output_of("mirscout", "--gather", *shards, "-o", tmp_path / "out", *OPTIONS[:4])
+    assert files(tmp_path / "out") == files(runs / "whole")
+
+
+def test_gather_cannot_bring_back_what_the_shards_dropped(runs, tmp_path):
+    for option in (("--top", 31), ("--min-score", -2)):
+        shards = runs / "1", runs / "2"
+        assert "cannot be" in error_of(
+            "mirscout", "--gather", *shards, *option, "-o", tmp_path, code=2
+        )
 
 
 def test_gather_refuses_anything_but_all_shards_of_one_run(runs, found_gff3, write, tmp_path):
@@ -80,6 +108,8 @@ def test_gather_refuses_anything_but_all_shards_of_one_run(runs, found_gff3, wri
     assert "shard 2/2: is missing" in refusal(runs / "1")
     assert "give each once" in refusal(runs / "1", runs / "2", runs / "1")
     assert "max-loop is 40 here, 50 in" in refusal(runs / "1", other)
+    output_of("mirscout", GENOME, "-o", tmp_path / "else", "--shard", "2/2", *OPTIONS)
+    assert "fingerprint is" in refusal(runs / "1", tmp_path / "else")
     assert "is not from mirscout" in refusal(found_gff3)
 
 
@@ -99,6 +129,7 @@ def test_a_failed_run_leaves_no_results(tmp_path):
 
 
 def test_gather_refuses_a_shard_that_was_cut_short_at_any_stage(found_gff3, write, tmp_path):
-    scored = output_of("lscore", "-", stdin="".join(found_gff3.read_text().splitlines(True)[:50]))
-    assert len(records(scored)) == 47
+    head = "".join(found_gff3.read_text().splitlines(True)[:50])
+    scored = output_of("hairpin-rank", "-", "--genome", GENOME, stdin=head)
+    assert scored.count("pre_miRNA") == 47
     assert "incomplete" in error_of("mirscout", "--gather", write(scored), "-o", tmp_path / "out")

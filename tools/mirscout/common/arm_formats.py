@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from mirscout.common.format_names import Format
 from mirscout.common.formats import FIRST_COLUMNS, Layout, as_text, as_word
-from mirscout.common.gff3 import format_attributes
+from mirscout.common.gff3 import escape, format_attributes
 from mirscout.common.hairpin import ARMS_BY, Arm, Hairpin
 
 _HAIRPIN_COLUMNS = "hairpin", "hairpin_score", "unscored", "hairpin_sequence", "structure"
@@ -60,3 +60,15 @@ def _text(arm: Arm, key: str) -> str:
 def _fasta(arm: Arm) -> str:
     words = _text(arm, "ID"), _text(arm, "Name"), f"role={_text(arm, 'role')}", f"score={arm.score}"
     return f">{' '.join(as_word(word) for word in words if word)}\n{arm.attributes['sequence']}\n"
+
+
+def new_arm(
+    hairpin: Hairpin, start: int, stop: int, label: str, score: str, attributes: dict[str, str]
+) -> Arm:
+    """The arm at hairpin.sequence[start:stop], with all that these formats need."""
+    sequence, name = hairpin.sequence[start:stop], hairpin.attributes.get("Name")
+    attributes = {"ID": f"{escape(hairpin.id)}:{label}", **attributes}
+    attributes |= {"sequence": sequence, "seed": sequence[1:8]}
+    if name:
+        attributes["Name"] = f"{name}-{label}"
+    return Arm(*hairpin.outside(start, stop), score, attributes)

@@ -10,6 +10,7 @@ from mirscout.common.fasta import read_fasta, read_genome
 from mirscout.common.gff3 import escape, read_gff3
 from mirscout.common.hairpin import Hairpin
 from mirscout.common.placed import Placed
+from mirscout.common.provenance import read_stages
 from mirscout.common.source import STDIN, Kind, Source, open_source
 
 
@@ -27,12 +28,12 @@ def read_candidates(
     if source.kind == Kind.FASTA:
         return _from_fasta(source, skipped)
     if source.kind == Kind.GFF3:
-        numbered = read_gff3(source, skipped, streaming=genome is None)
+        numbered = read_gff3(source, skipped, streaming=not genome or bool(read_stages(source)))
     else:
         numbered = _from_bed(source, skipped)
     if genome is None:
         return _self_contained(source, numbered)
-    return _from_genome(source, list(numbered), genome, seqid_map)
+    return _completed(source, numbered, genome, seqid_map)
 
 
 def whole_hairpin(name: str, letters: str) -> Hairpin:
@@ -70,6 +71,17 @@ def _self_contained(source: Source, numbered: Iterator[tuple[int, Hairpin]]) -> 
         if not (hairpin.sequence or hairpin.unscored):
             raise source.error("holds no sequence for these coordinates; add --genome FASTA", line)
         yield hairpin
+
+
+def _completed(
+    source: Source, numbered: Iterator[tuple[int, Hairpin]], genome: Path, seqid_map: Path | None
+) -> Iterator[Hairpin]:
+    """A scan's millions of records are not held for a genome that they do not need."""
+    for line, hairpin in numbered:
+        if hairpin.sequence:
+            yield hairpin
+        else:
+            yield from _from_genome(source, [(line, hairpin), *numbered], genome, seqid_map)
 
 
 def _from_genome(

@@ -38,6 +38,11 @@ def step(function: Callable[..., Any]) -> Any:
     return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
+def routine(function: Callable[..., Any]) -> Any:
+    """Like `step`, for a long function with many callers, which is compiled faster as a call."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
 @cache
 def cache_folder() -> Path | None:
     """The first writable place, named after the source of all kernels.

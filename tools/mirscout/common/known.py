@@ -14,36 +14,40 @@ FEWEST_FOR_TRAINING = 30
 def read_taxon(
     path: Path,
     taxon: str | None,
-    organisms: Path | None,
-    genome: Path | None,
-    seqid_map: Path | None,
+    organisms: Path | None = None,
+    genome: Path | None = None,
+    seqid_map: Path | None = None,
 ) -> list[Hairpin]:
     """With no table of organisms, `taxon` must list species codes."""
+    if taxon is None and organisms:
+        raise UsageError("--organisms is for --taxon")
+    hairpins = read_known(path, genome, seqid_map)
     if taxon is None:
-        if organisms:
-            raise UsageError("--organisms is for --taxon")
-        return read_known(path, None, genome, seqid_map)
-    names = [name.strip() for name in taxon.split(",")]
+        return hairpins
+    species = species_of(taxon, organisms, hairpins, path)
+    return [hairpin for hairpin in hairpins if species_code(hairpin.name) in species]
+
+
+def species_of(taxa: str, organisms: Path | None, known: list[Hairpin], path: Path) -> set[str]:
+    """The codes for a list of names. With no table, each must be a code that `known` has."""
+    names = [name.strip() for name in taxa.split(",")]
     if organisms:
-        species = {code for name in names for code in species_in(name, organisms)}
-        return read_known(path, species, genome, seqid_map)
-    hairpins = read_known(path, {name.lower() for name in names}, genome, seqid_map)
-    present = {species_code(hairpin.name) for hairpin in hairpins}
+        return {code for name in names for code in species_in(name, organisms)}
+    present = {species_code(hairpin.name) for hairpin in known}
     if absent := [name for name in names if name.lower() not in present]:
         raise UsageError(f"no name in {path} starts with '{absent[0]}-'; a taxon needs --organisms")
-    return hairpins
+    return {name.lower() for name in names}
 
 
 def read_known(
     path: Path,
-    species: set[str] | None = None,
     genome: Path | None = None,
     seqid_map: Path | None = None,
 ) -> list[Hairpin]:
     with open_source(path) as source:
         is_dat = source.kind == Kind.EMBL
         hairpins = read_mirna_dat(source) if is_dat else read_candidates(source, genome, seqid_map)
-        return [h for h in hairpins if species is None or species_code(h.name) in species]
+        return list(hairpins)
 
 
 def require_enough(path: Path, count: int, what: str, taxon: str | None = None) -> None:

@@ -67,20 +67,31 @@ def _read_families(path: Path) -> dict[str, str]:
     }
 
 
+def genera_of(organisms: Path) -> dict[str, str]:
+    """The genus of each species code."""
+    return {code: species.partition(" ")[0] for code, species, _ in _read_organisms(organisms)}
+
+
 def species_in(taxon: str, organisms: Path) -> set[str]:
     """Codes of the species in a taxon, genus or species, from miRBase's organisms.txt."""
-    codes = set()
-    with open_source(organisms) as source:
+    codes = {
+        code
+        for code, species, lineage in _read_organisms(organisms)
+        if taxon.lower() in (code, species, species.partition(" ")[0], *lineage.split(";"))
+    }
+    if not codes:
+        problem = f"has no taxon {taxon!r}; use a name from its third or fourth column"
+        raise DataError(organisms, problem)
+    return codes
+
+
+def _read_organisms(path: Path) -> Iterator[tuple[str, str, str]]:
+    """Code, species and lineage, in lower case."""
+    with open_source(path) as source:
         for line, columns in source.rows():
             if columns[0].startswith("#"):
                 continue
             if len(columns) < 4:
                 raise source.error("needs the four columns of miRBase's organisms.txt", line)
             code, _, species, lineage = map(str.lower, columns[:4])
-            if taxon.lower() in (code, species, species.partition(" ")[0], *lineage.split(";")):
-                codes.add(code)
-        if not codes:
-            raise source.error(
-                f"has no taxon {taxon!r}; use a name from its third or fourth column"
-            )
-    return codes
+            yield code, species, lineage

@@ -25,7 +25,7 @@ def finite(number: float | None) -> float | None:
 
 
 def model_option(folder: Path, trainer: str) -> Any:
-    names = ", ".join(sorted(path.stem for path in folder.glob("*.json")))
+    names = ", ".join(sorted(path.stem for path in folder.glob("*.*")))
     return Option(
         "--model", metavar="NAME|FILE", help=f"A file from {trainer}, or one of: {names}."
     )

@@ -52,6 +52,10 @@ class Piece(NamedTuple):
         return np.searchsorted(self.edges, positions, side="right") % 2 == 1
 
 
+def whole_piece(seqid: str, letters: str) -> Piece:
+    return Piece(seqid, 0, len(letters), 0, letters, np.array([0, len(letters)]))
+
+
 @dataclass
 class Scan:
     """Which part of a genome to scan. Counts what it has handed out."""

@@ -3,13 +3,15 @@
 import csv
 import io
 import re
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from tempfile import NamedTemporaryFile
+from typing import NamedTuple, TextIO, cast
 
 from xopen import xopen
 
@@ -105,6 +107,33 @@ def open_source(path: Path | str) -> Iterator[Source]:
         xopen(nameless, "rt", encoding="utf-8-sig", threads=0) as stream,
     ):
         yield Source(STDIN if is_stdin else str(path), stream)
+
+
+class _Copy(NamedTuple):
+    """A path that opens a copy, and is shown as the original."""
+
+    path: str
+    name: str
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@contextmanager
+def rereadable(path: Path) -> Iterator[Path]:
+    """For an input that is read twice. A pipe is first copied to a temporary file."""
+    is_stdin = str(path) == "-"
+    if not is_stdin and path.is_file():
+        yield path
+        return
+    with NamedTemporaryFile() as copy:
+        with open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as file:
+            shutil.copyfileobj(file, copy)
+        copy.flush()
+        yield cast(Path, _Copy(copy.name, STDIN if is_stdin else str(path)))
 
 
 def _sniff(head: str) -> tuple[Kind, list[str]]:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from mirscout.common.hairpin import ARMS
 from mirscout.common.model_file import dump_model, load_model
 from mirscout.common.provenance import digest
 from mirscout.maturebayes.options import (
-    ARMS,
     DEFAULT_MODEL,
     LONGEST_FLANK,
     LONGEST_WINDOW,

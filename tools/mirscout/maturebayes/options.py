@@ -5,7 +5,7 @@ from pathlib import Path
 
 DEFAULT_MODEL = "animal"
 SHIPPED = Path(__file__).parent / "models"
-ARMS = "5p", "3p"
+
 SHORTEST_WINDOW, LONGEST_WINDOW, LONGEST_FLANK = 16, 30, 30
 
 

@@ -6,18 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mirscout.common.arm_formats import ArmLayout
+from mirscout.common.arm_formats import ArmLayout, new_arm
 from mirscout.common.format_names import Format
 from mirscout.common.formats import Layout
-from mirscout.common.gff3 import escape
-from mirscout.common.hairpin import ARMS_BY, Arm, Hairpin
+from mirscout.common.hairpin import ARMS, ARMS_BY, SHORT_ARMS, Arm, Hairpin
 from mirscout.common.provenance import Stage, stage
 from mirscout.maturebayes.model import Model
-from mirscout.maturebayes.options import ARMS, Report
+from mirscout.maturebayes.options import Report
 from mirscout.maturebayes.windows import MAY_LACK, Precursors, Windows
 
 COMMAND = "maturebayes"
-SHORT_ARMS = "short_arms"
 _DECIMALS = 3
 
 
@@ -114,12 +112,5 @@ class Predictor:
 def _arm(
     hairpin: Hairpin, start: int, stop: int, side: str, role: str, rank: int, score: str
 ) -> Arm:
-    sequence, label = hairpin.sequence[start:stop], f"{side}.{rank}" if rank > 1 else side
-    attributes = {
-        "ID": f"{escape(hairpin.id)}:{label}",
-        **{"arm": side, "role": role, "rank": str(rank), COMMAND: score},
-        **{"sequence": sequence, "seed": sequence[1:8]},
-    }
-    if name := hairpin.attributes.get("Name"):
-        attributes["Name"] = f"{name}-{label}"
-    return Arm(*hairpin.outside(start, stop), score, attributes)
+    attributes = {"arm": side, "role": role, "rank": str(rank), COMMAND: score}
+    return new_arm(hairpin, start, stop, f"{side}.{rank}" if rank > 1 else side, score, attributes)

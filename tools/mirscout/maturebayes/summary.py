@@ -1,6 +1,6 @@
 """The tables that maturebayes-train writes beside a model."""
 
-from mirscout.maturebayes.options import ARMS
+from mirscout.common.hairpin import ARMS
 from mirscout.maturebayes.training import Fit
 
 

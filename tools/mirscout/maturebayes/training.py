@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mirscout.common.evaluation import auc
-from mirscout.common.hairpin import Hairpin
+from mirscout.common.hairpin import ARMS, Hairpin
 from mirscout.maturebayes.model import NEGATIVES, Model
-from mirscout.maturebayes.options import ARMS
 from mirscout.maturebayes.windows import SYMBOLS, Precursors, Windows
 
 _DECIMALS = 4

@@ -8,9 +8,14 @@ from typer import Argument, Option
 from mirscout.common import options
 from mirscout.common.cli import progress, run
 from mirscout.common.errors import UsageError
-from mirscout.lscore.options import DEFAULT_MODEL, MinScore, ModelName
-
-DEFAULT_MIN_SCORE = 1e-4  # the paper's operating point
+from mirscout.hairpin_rank.options import (
+    DEFAULT_MODEL,
+    ExpectedGenes,
+    ModelName,
+    NoSeeds,
+    least_score,
+)
+from mirscout.pipeline.options import DEFAULT_MIN_SCORE, DEFAULT_TOP
 
 
 def mirscout(
@@ -23,23 +28,29 @@ def mirscout(
         ),
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Made if needed.")],
+    min_score: Annotated[float | None, least_score(f"  [default: {DEFAULT_MIN_SCORE:g}]")] = None,
+    top: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help=f"List at most N loci.  [default: {DEFAULT_TOP}]"),
+    ] = None,
+    expected_genes: ExpectedGenes = None,
+    no_seeds: NoSeeds = False,
     model: ModelName = DEFAULT_MODEL,
-    min_score: MinScore = DEFAULT_MIN_SCORE,
     skip_masked: options.SkipMasked = False,
     regions: options.Regions = None,
     seqid_map: options.SeqidMap = None,
     shard: options.ShardOfScan = None,
     gathering: Annotated[
-        bool, Option("--gather", help="Join scored shards into the results of one whole run.")
+        bool, Option("--gather", help="Join ranked shards into the results of one whole run.")
     ] = False,
     threads: options.Threads = 1,
     quiet: options.Quiet = False,
     debug: options.Debug = False,
     version: options.Version = False,
 ) -> str:
-    """Find candidate microRNA genes in a genome, and score each with its reasons.
+    """Find candidate microRNA genes in a genome, with their mature sequences and the reasons.
 
-    Writes candidates.gff3, candidates.tsv and hairpins.fa, the last two best first. These are
+    Writes candidates.tsv, hairpins.fa and mature.fa, best first, and candidates.gff3. These are
     candidates to test, not validated genes.
 
     \b
@@ -48,35 +59,44 @@ def mirscout(
     """
     from mirscout.common.finder import Finder
     from mirscout.common.scan import Scan, Shard
-    from mirscout.lscore.model import Model
-    from mirscout.lscore.scorer import Scorer
+    from mirscout.hairpin_rank.model import Model
     from mirscout.pipeline.discover import discover
     from mirscout.pipeline.gather import gather
 
     if gathering:
-        if skip_masked or regions or seqid_map or shard or min_score != DEFAULT_MIN_SCORE:
-            raise UsageError("--gather takes its settings from the shards; give it only --model")
+        of_shards = (
+            expected_genes,
+            no_seeds,
+            model != DEFAULT_MODEL,
+            skip_masked,
+            regions,
+            seqid_map,
+            shard,
+        )
+        if any(of_shards):
+            raise UsageError(
+                "--gather takes its settings from the shards, but for --top and --min-score"
+            )
         with progress(quiet, output) as show:
-            given = None if model == DEFAULT_MODEL else model
-            tally = gather(inputs, output, given, threads, lambda t: show(f"{t.kept:,} candidates"))
-        return f"{tally.kept:,} candidates from {len(inputs)} shards, in {output}"
+            show("reading the shards")
+            return f"{gather(inputs, output, top, min_score, threads)}; results in {output}"
     if len(inputs) > 1:
         raise UsageError("give one genome; several inputs are only for --gather")
     scan = Scan(regions, seqid_map, Shard.parse(shard) if shard else None)
-    finder, scorer = (
-        Finder(skip_masked=skip_masked, scan=scan),
-        Scorer(Model.load(model), min_score),
-    )
     with progress(quiet, output) as show:
-        tally = discover(
+        summary = discover(
             inputs[0],
             output,
-            finder,
-            scorer,
-            threads,
-            lambda so_far: show(f"{finder.summary()}, {so_far.summary(min_score)}"),
+            Finder(skip_masked=skip_masked, scan=scan),
+            Model.load(model),
+            top=top or DEFAULT_TOP,
+            min_score=DEFAULT_MIN_SCORE if min_score is None else min_score,
+            expected_genes=expected_genes,
+            no_seeds=no_seeds,
+            threads=threads,
+            show=show,
         )
-    return f"{finder.summary()}, {tally.summary(min_score)}; results in {output}"
+    return f"{summary}; results in {output}"
 
 
 def main() -> None:

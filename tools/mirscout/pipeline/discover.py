@@ -1,53 +1,44 @@
 """From a genome to result files, in one process."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from mirscout.common.finder import Finder
-from mirscout.common.hairpin import Hairpin
 from mirscout.common.parallel import in_order
-from mirscout.common.provenance import Stage
-from mirscout.common.source import open_source
-from mirscout.lscore.scorer import Scored, Scorer, Tally
-from mirscout.pipeline.results import Rendered, open_results, render
-
-Job = TypeVar("Job")
+from mirscout.common.source import open_source, rereadable
+from mirscout.hairpin_rank.model import Model
+from mirscout.hairpin_rank.ranker import Ranker
+from mirscout.hairpin_rank.refit import fitted_to
+from mirscout.pipeline.options import DEFAULT_MIN_SCORE, DEFAULT_TOP
+from mirscout.pipeline.results import open_results, write_results
+from mirscout.pipeline.shortlist import Shortlist
 
 
 def discover(
-    genome: Path,
-    folder: Path,
-    finder: Finder,
-    scorer: Scorer,
+    genome: Path | str,
+    folder: Path | str,
+    finder: Finder | None = None,
+    model: Model | None = None,
+    *,
+    top: int = DEFAULT_TOP,
+    min_score: float = DEFAULT_MIN_SCORE,
+    expected_genes: int | None = None,
+    no_seeds: bool = False,
     threads: int = 1,
-    on_progress: Callable[[Tally], None] = lambda tally: None,
-) -> Tally:
-    inputs = genome, finder.scan.regions, finder.scan.seqid_map
-    with open_source(genome) as source:
-        jobs, stages = finder.jobs(source), [finder.stage()]
-        return score_into(folder, jobs, finder.find, scorer, stages, inputs, threads, on_progress)
-
-
-def score_into(
-    folder: Path,
-    jobs: Iterable[Job],
-    hairpins_of: Callable[[Job], list[Hairpin]],
-    scorer: Scorer,
-    upstream: Sequence[Stage],
-    inputs: Sequence[Path | None],
-    threads: int,
-    on_progress: Callable[[Tally], None],
-) -> Tally:
-    layout, tally = scorer.layout(upstream), Tally()
-
-    def work(job: Job) -> tuple[Scored, Rendered]:
-        scored = scorer.score(hairpins_of(job), with_details=True)
-        return scored, render(layout, scored)
-
-    with open_results(folder, layout, inputs) as results:
-        for scored, rendered in in_order(work, jobs, threads):
-            results.add(rendered)
-            tally.add(scored)
-            on_progress(tally)
-    return tally
+    show: Callable[[str], None] = lambda status: None,
+) -> str:
+    """Write the result files, and return a summary."""
+    finder, shortlist, seen = finder or Finder(), Shortlist(top), 0
+    inputs = Path(genome), finder.scan.regions, finder.scan.seqid_map
+    with open_results(Path(folder), inputs) as files, rereadable(Path(genome)) as sequences:
+        show("fitting the model to the genome")
+        model = fitted_to(sequences, model or Model.load(), threads)
+        ranker = Ranker(model, min_score, expected_genes, no_seeds)
+        with open_source(sequences) as source:
+            jobs = finder.jobs(source)
+            for ranked in in_order(lambda job: ranker.rank(finder.find(job)), jobs, threads):
+                shortlist.add(ranked.hairpins)
+                seen += ranked.seen
+                show(f"{seen:,} hairpins in {finder.summary()}")
+        listed = write_results(files, shortlist, finder.stage(), ranker.stage(), threads)
+    return f"{seen:,} hairpins in {finder.summary()}; {model.summary()}; {listed}"

@@ -1,54 +1,68 @@
-"""From the scored shards of a scan to the result files of the whole."""
+"""From the ranked shards of a scan to the result files of the whole."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mirscout.common.candidates import read_candidates
-from mirscout.common.errors import DataError
+from mirscout.common.errors import DataError, UsageError
 from mirscout.common.finder import COMMAND as FIND
-from mirscout.common.format_names import Format
 from mirscout.common.hairpin import Hairpin
-from mirscout.common.model_file import shipped_models
 from mirscout.common.parallel import BATCH, batches
 from mirscout.common.provenance import Stage, is_whole, read_stages
 from mirscout.common.scan import Shard
 from mirscout.common.source import Kind, open_source
-from mirscout.lscore.model import Model
-from mirscout.lscore.options import SHIPPED
-from mirscout.lscore.scorer import COMMAND as SCORE
-from mirscout.lscore.scorer import Scorer, Tally
-from mirscout.pipeline.discover import score_into
-from mirscout.pipeline.results import FILES
+from mirscout.hairpin_rank.options import COMMAND as RANK
+from mirscout.lscore.scorer import COMMAND as L_SCORE
+from mirscout.pipeline.options import DEFAULT_MIN_SCORE, DEFAULT_TOP
+from mirscout.pipeline.results import COMMAND, GFF3, open_results, write_results
+from mirscout.pipeline.shortlist import Shortlist
 
 
 def gather(
     shards: Sequence[Path],
     folder: Path,
-    model: str | None = None,
+    top: int | None = None,
+    min_score: float | None = None,
     threads: int = 1,
-    on_progress: Callable[[Tally], None] = lambda tally: None,
-) -> Tally:
-    """Each shard is a folder from mirscout, or a GFF3 from hairpin-find and lscore.
+) -> str:
+    """Each shard is a folder from mirscout, or a GFF3 from hairpin-find and hairpin-rank.
 
-    GFF3 does not hold the descriptors that the table shows, so records are scored once more,
-    with the settings in their header.
+    The cut-off is the shards' own unless a stricter one is given. Returns a summary.
     """
-    files = [path / FILES[Format.GFF3] if path.is_dir() else path for path in shards]
-    found, scored = _common_stages(files)
-    scorer = _scorer_of(scored, model, files[0])
-    jobs = batches(_records(files), BATCH)
-    return score_into(folder, jobs, list, scorer, [found], files, threads, on_progress)
+    paths = [path / GFF3 if path.is_dir() else path for path in shards]
+    stages = _common_stages(paths)
+    their_top = int(stages[COMMAND].settings["top"]) if COMMAND in stages else None
+    their_least = stages[RANK].settings.get("min-score")
+    if top and their_top and top > their_top:
+        raise UsageError(f"the shards kept their best {their_top:,} loci, so --top cannot be more")
+    if min_score is None:
+        min_score = float(their_least or DEFAULT_MIN_SCORE)
+    elif their_least and min_score < float(their_least):
+        raise UsageError(
+            f"the shards kept scores from {their_least}, so --min-score cannot be less"
+        )
+    stages[RANK].settings["min-score"] = str(float(min_score))
+
+    shortlist = Shortlist(top or their_top or DEFAULT_TOP)
+    with open_results(folder, paths) as files:
+        for batch in batches(_records(paths), BATCH):
+            shortlist.add(h for h in batch if not h.unscored and float(h.score) >= min_score)
+        listed = write_results(files, shortlist, stages[FIND], stages[RANK], threads)
+    return f"{len(paths)} shards; {listed}"
 
 
-def _common_stages(files: list[Path]) -> list[Stage]:
+def _common_stages(files: list[Path]) -> dict[str, Stage]:
     seen: dict[Shard, Path] = {}
     first: dict[str, str] = {}
     for file in files:
         with open_source(file) as source:
             source.expect("a shard", Kind.GFF3)
             stages = read_stages(source)
-        if [stage.command for stage in stages] != [FIND, SCORE]:
-            raise DataError(file, f"is not from mirscout, nor from {FIND} piped once into {SCORE}")
+        if [stage.command for stage in stages] not in (
+            [FIND, RANK],
+            [FIND, L_SCORE, RANK, COMMAND],
+        ):
+            raise DataError(file, f"is not from mirscout, nor from {FIND} piped once into {RANK}")
         shard = Shard.parse(stages[0].settings.pop("shard", "1/1"))
         settings = {
             f"{s.command} {key}": value for s in stages for key, value in s.settings.items()
@@ -64,22 +78,7 @@ def _common_stages(files: list[Path]) -> list[Stage]:
     every = (Shard(number, shard.total) for number in range(1, shard.total + 1))
     if missing := next((other for other in every if other not in seen), None):
         raise DataError(f"shard {missing}", "is missing; give all shards of the run")
-    return stages
-
-
-def _scorer_of(stage: Stage, model: str | None, file: Path) -> Scorer:
-    settings = stage.settings
-    name = model or settings["model"]
-    loaded = Model.load(name) if model or name in shipped_models(SHIPPED) else None
-    unweighted = settings["unweighted"] == "True"
-    scorer = loaded and Scorer(
-        loaded, float(settings["min-score"]), float(settings["cutoff"]), unweighted
-    )
-    if not scorer or scorer.stage().settings["fingerprint"] != settings["fingerprint"]:
-        raise DataError(
-            file, f"was scored with the model {settings['model']!r}; give that as --model"
-        )
-    return scorer
+    return {stage.command: stage for stage in stages}
 
 
 def _records(files: list[Path]) -> Iterator[Hairpin]:

@@ -147,6 +147,16 @@ def where_less(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return _lane_wise(_emit_where_less, a, b, then, otherwise)
 
 
+@intrinsic
+def rectified(typing: Any, a: Any) -> Any:
+    """Floats only: 0 for what is below it."""
+
+    def emit(builder: Any, x: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", x, x.type(None)), x, x.type(None))
+
+    return _lane_wise(emit, a)
+
+
 def _constant(result: Callable[[Any], Any], value: Callable[[Any], float]) -> Any:
     @intrinsic
     def constant(typing: Any, table: Any) -> Any:

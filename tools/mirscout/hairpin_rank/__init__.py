@@ -1,0 +1,1 @@
+"""hairpin-rank: our own ranking and cut sites, fitted to the genome at hand."""
