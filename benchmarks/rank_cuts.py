@@ -57,10 +57,16 @@ def row(method: Method, genes: list[Gene], records: list[Hairpin | None]) -> lis
         *(share(values[:, cut], genes) for cut in (0, 2) for values in (exact, near)),
     ]
     cells.append(f"{share(exact[:, 1])} / {share(exact[:, 3])}")
-    ranked = [(g, r) for g, r in zip(genes, records, strict=True) if r and "guide" in r.attributes]
+    ranked = [
+        (g, r)
+        for g, r in zip(genes, records, strict=True)
+        if r and "reasons" in r.attributes and r.arms
+    ]
     if not ranked:
         return [*cells, "", "", ""]
-    guides = [(_guides(g), r.attributes["guide"]) for g, r in ranked]
+    guides = [
+        (_guides(g), ("5p", "3p")[r.arms[1].attributes["role"] == "mature"]) for g, r in ranked
+    ]
     return [
         *cells,
         share(np.array([float(r.arms[0].score) for _, r in ranked])),

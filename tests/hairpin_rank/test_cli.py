@@ -33,7 +33,7 @@ def test_the_known_genes_come_first_with_their_cuts(ranked):
         arms = [record for record in records(ranked) if record.get("Parent") == gene["ID"]]
         start, stop = map(int, line.split()[1:3])
         assert abs(arms[0]["start"] - 1 - start) + abs(arms[1]["end"] - stop) <= 2
-        assert (gene["strand"], gene["likely_strand"], gene["guide"]) == ("+", "+", "3p")
+        assert (gene["strand"], gene["likely_strand"]) == ("+", "+")
         assert [arm["role"] for arm in arms] == ["star", "mature"]
         assert arms[1]["seed"] in mature[:9]
         assert "seed of a known family (+" in gene["reasons"]
@@ -80,7 +80,20 @@ def test_a_table_row_has_both_arms_and_bed_input_works(ranked):
     table = rows(output_of("hairpin-rank", GENES, "--genome", GENOME, "--format", "tsv"))
     assert table[0]["mature"] == MATURES[0]
     assert as_rna(genome_letters()[int(table[0]["5p_start"]) - 1 :]).startswith(table[0]["star"])
-    assert table[0]["expected_precision"] == "."
+    assert [table[0][key] for key in ("guide", "likely_strand", "expected_precision")] == [
+        "3p",
+        "+",
+        ".",
+    ]
+
+
+@pytest.mark.parametrize("through", ["cat", "lscore"])
+def test_a_gene_annotated_from_cut_to_cut_scores_as_in_a_scan(ranked, write, through):
+    given = GENES if through == "cat" else write(output_of(through, GENES, "--genome", GENOME))
+    ours = best(output_of("hairpin-rank", given, "--genome", GENOME), 2)
+    assert [h["end"] - h["start"] < 62 for h in ours] == [True, True]
+    scanned = [float(h["score"]) for h in best(ranked, 2)]
+    assert [float(h["score"]) for h in ours] == pytest.approx(scanned, abs=0.5)
 
 
 def test_copies_lower_the_score(ranked, write):
@@ -102,13 +115,13 @@ def test_seeds_can_be_left_out():
 
 def test_what_cannot_be_scored_stays_with_its_reason():
     odd = {"short": "ACGU", "flat": "A" * 60, "stub": "GGGGGGGGGGGGAAAACCCCCCCCCCCCAAAAA"}
-    result = call("hairpin-rank", "-", "--min-score", 3, "--format", "tsv", stdin=fasta(odd))
-    assert [row["unscored"] for row in rows(result.stdout)] == [
-        "too_short",
-        "no_stem",
-        "short_arms",
-    ]
-    assert "3 unscored" in result.stderr
+    result = call("hairpin-rank", "-", "--format", "tsv", stdin=fasta(odd))
+    assert [row["unscored"] for row in rows(result.stdout)] == ["too_short", "no_stem", "."]
+    assert "2 unscored" in result.stderr
+    stub = rows(result.stdout)[2]
+    assert (stub["mature"], float(stub["score"]) < -5) == (".", True)
+    assert "too ordinary" in stub["reasons"]
+    assert "run hairpin-find first" in call("hairpin-rank", GENOME).stderr
 
 
 def test_genomic_candidates_need_their_own_genome(found_gff3, write):
@@ -116,7 +129,7 @@ def test_genomic_candidates_need_their_own_genome(found_gff3, write):
     assert "copies" not in best(output_of("hairpin-rank", found_gff3, "--no-context"), 1)[0]
     assert "needs --genome" in error_of("hairpin-rank", HAIRPINS, "--expected-genes", 9, code=2)
     rng = random.Random(0)
-    one, other = (fasta({"a": random_rna(rng, 150_000, "ACGT")}) for _ in range(2))
+    one, other = (fasta({"a": random_rna(rng, 2000, "ACGT")}) for _ in range(2))
     found = output_of("hairpin-find", "-", stdin=one)
     refusal = error_of("hairpin-rank", "-", "--genome", write(other), stdin=found, code=2)
     assert "not from the genome" in refusal

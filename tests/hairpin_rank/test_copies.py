@@ -22,7 +22,7 @@ def test_counted_words_have_their_exact_counts_on_both_strands():
     assert len(counted) == pytest.approx(400 / 8, abs=20)
     found = Counter(dict(zip(index.keys.tolist(), index.counts.tolist(), strict=True)))
     for word, key in counted.items():
-        assert max(found[key], 1) == counts[word]
+        assert found[key] == counts[word]
 
 
 def test_copy_numbers_hold_when_the_genome_is_enlarged(candidates, write):

@@ -24,7 +24,7 @@ def test_our_walk_gives_lightgbms_scores_and_credits_what_matters():
 
 
 def test_the_screen_loses_few_genes_and_most_of_a_genome(model, candidates):
-    evidence, _ = model.examiner().examine(candidates, copies_of(NO_INDEX, candidates.contexts))
+    evidence = model.examiner().examine(candidates, copies_of(NO_INDEX, candidates.contexts))
     assert evidence.passed.mean() < 0.3
     assert model.genes.evidence.passed.mean() > 0.995
 
@@ -57,4 +57,6 @@ def test_precision_from_a_sample_is_that_of_the_whole():
     both_strands = np.concatenate([sample, sample - 0.1]), np.tile(np.arange(50_000), 2)
     curve, levels = calibration.rank_curve(*both_strands, scale=20), np.array([1, 2, 3, 4])
     true = 100 / (100 + (scores[:, None] >= levels).sum(axis=0))
-    assert calibration.precision(curve, levels, np.array(100)) == pytest.approx(true, rel=0.3)
+    precision = calibration.precision_curve(curve, ([0, 6, 7], [1, 1, 1e-9]), 100)
+    assert (np.diff(precision[1]) >= 0).all()
+    assert np.interp(levels, *precision) == pytest.approx(true, rel=0.3)

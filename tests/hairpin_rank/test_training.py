@@ -18,7 +18,7 @@ def large(tmp_path_factory):
     others = rows.tobytes().translate(b"NACGT".ljust(256)).decode()
     (folder / "genome.fa").write_text(fasta({"chr20_slice": genome_letters(), "other": others}))
     summary = call("hairpin-rank-train", folder / "genome.fa", "-o", folder / "model").stderr
-    assert "refitted to a genome of 2," in summary
+    assert "refitted to the genome (2," in summary
     return folder
 
 
@@ -45,9 +45,15 @@ def test_a_refit_is_the_same_in_the_trainer_and_for_a_region(large, found_gff3, 
 
 
 def test_a_small_genome_keeps_the_trees(tmp_path, model):
-    assert "as it is" in call("hairpin-rank-train", GENOME, "-o", tmp_path / "model").stderr
+    assert (
+        "too small for a refit"
+        in call("hairpin-rank-train", GENOME, "-o", tmp_path / "model").stderr
+    )
     trees = Model.load(tmp_path / "model").scoring.trees
     assert np.array_equal(trees.value, model.scoring.trees.value)
+    assert "already" in error_of(
+        "hairpin-rank-train", GENOME, "--model", tmp_path / "model", code=2
+    )
 
 
 def test_training_from_scratch_learns_and_excludes(known, tmp_path):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from commands import call, error_of, output_of, outside, records, rows
@@ -29,7 +31,7 @@ def test_the_readme_job_lists_the_known_genes(tmp_path):
     out = files(tmp_path / "new/out")
     assert set(out) == {"candidates.gff3", "candidates.tsv", "hairpins.fa", "mature.fa"}
     table = rows(out["candidates.tsv"])
-    assert f"expected recall of {float(table[-1]['expected_recall']):.0%}" in summary
+    assert re.search(r"score >= 2.5, at an expected recall of [78]\d%", summary)
     assert len(table) < 6
     for _, start, stop, _, _, strand in map(str.split, GENES.read_text().splitlines()):
         covers = (
@@ -114,7 +116,7 @@ def test_gather_refuses_anything_but_all_shards_of_one_run(runs, found_gff3, wri
 
 
 def test_nothing_found_gives_valid_empty_files(tmp_path):
-    output_of("mirscout", "-", "-o", tmp_path, stdin=">a\nNNNN\n")
+    assert call("mirscout", "-", "-o", tmp_path, stdin=">a\nNNNN\n").stderr.count("\n") == 1
     out = files(tmp_path)
     assert (records(out["candidates.gff3"]), rows(out["candidates.tsv"]), out["hairpins.fa"]) == (
         [],

@@ -100,6 +100,11 @@ def progress(quiet: bool, output: Path | None) -> Iterator[Callable[[str], None]
         yield lambda text: bar.update(task, description=text)
 
 
+def unscored_clause(unscored: Counter[str], seen: int) -> str:
+    is_genome = 0 < unscored["too_long"] == seen
+    return counted("unscored", unscored) + "; for a genome, run hairpin-find first" * is_genome
+
+
 def counted(what: str, counts: Counter[str]) -> str:
     """A clause for a summary, such as "; 3 unscored (2 no_stem, 1 too_short)"."""
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in counts.most_common())

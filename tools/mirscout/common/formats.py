@@ -13,7 +13,7 @@ from mirscout.common.provenance import END_MARK, Stage, format_stages
 FIRST_COLUMNS = "id", "seqid", "start", "end", "strand", "score"
 _LAST_COLUMNS = "sequence", "structure", "attributes"
 # What would split a cell, or make a spreadsheet take it for a formula or a quoted field.
-_NOT_TEXT = re.compile(r'^[=+\-@"]|[\x00-\x1f]')
+_NOT_TEXT = re.compile(r'^[=@"]|^[+-](?=.)|[\x00-\x1f]')
 _SPACE = re.compile(r"\s")
 
 

@@ -8,8 +8,10 @@ _TRUSTED, _TREND = 30, 300
 _RANKS = np.geomspace(_TRUSTED, 3e5, 41).round().astype(int)
 _FAR = 20.0  # beyond any score
 
+Curve = tuple[np.ndarray, np.ndarray]  # rising scores, and a value for each
 
-def recall_curve(scores: np.ndarray, family_sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+
+def recall_curve(scores: np.ndarray, family_sizes: np.ndarray) -> Curve:
     """Rising scores, and the share of genes at or above each. Every family counts the same."""
     order = np.argsort(scores, kind="stable")
     above = np.cumsum(1 / family_sizes[order[::-1]])[::-1]
@@ -29,9 +31,11 @@ def rank_curve(scores: np.ndarray, loci: np.ndarray, scale: float) -> np.ndarray
     return np.array([[*levels[::-1], _FAR], [*counts[::-1], top]])
 
 
-def precision(curve: np.ndarray, scores: np.ndarray, genes_above: np.ndarray) -> np.ndarray:
-    others = 10 ** np.interp(scores, *curve)
-    return genes_above / (genes_above + others)
+def precision_curve(ranks: np.ndarray, recall: Curve, genes: int) -> Curve:
+    """Where few genes are left to estimate it from, it is kept from falling as the score rises."""
+    scores = np.arange(-_FAR, _FAR, 0.01)
+    right, others = genes * np.interp(scores, *recall), 10 ** np.interp(scores, *ranks)
+    return scores, np.maximum.accumulate(right / (right + others))
 
 
 def own_strand(scores: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from mirscout.common import options
-from mirscout.common.cli import counted, progress, run
+from mirscout.common.cli import counted, progress, run, unscored_clause
 from mirscout.common.errors import UsageError
 from mirscout.common.format_names import format_of
 from mirscout.hairpin_rank.options import (
@@ -86,7 +86,7 @@ def hairpin_rank(
     which = "scored" if min_score is None else f"with a score >= {min_score:g}"
     return (
         f"{seen:,} hairpins, {kept:,} {which}; {loaded.summary()}"
-        + counted("unscored", unscored)
+        + unscored_clause(unscored, seen)
         + counted("skipped as no hairpin", skipped)
     )
 

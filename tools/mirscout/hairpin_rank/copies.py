@@ -19,8 +19,7 @@ from mirscout.hairpin_rank.contexts import STEM, Contexts
 WORD = 20
 _WORD_BITS, _KEY_BITS, _BUCKETS = 2 * WORD, 31, 64
 _SAMPLED = _BUCKETS << _KEY_BITS  # hashes below this are counted
-# Below this, single copies are kept too, to tell whether hairpins come from this genome at all.
-_WITNESSED = 1 << _WORD_BITS - 12
+_WITNESSES = 500_000
 _MOST = np.iinfo(np.uint16).max
 _IN_MEMORY = 1 << 20  # bytes of each bucket, beyond which it waits on disk
 
@@ -29,9 +28,13 @@ class CopyIndex(NamedTuple):
     keys: np.ndarray  # the low bits of hashes, in order within each bucket
     counts: np.ndarray
     bounds: np.ndarray  # of the buckets
+    # Below this hash single copies are kept too, to tell whether hairpins are of this genome.
+    witnessed: np.ndarray
 
 
-NO_INDEX = CopyIndex(np.zeros(0, np.uint32), np.zeros(0, np.uint16), np.zeros(_BUCKETS + 1, int))
+NO_INDEX = CopyIndex(
+    np.zeros(0, np.uint32), np.zeros(0, np.uint16), np.zeros(_BUCKETS + 1, int), np.array(0)
+)
 
 
 class Copies(NamedTuple):
@@ -39,6 +42,9 @@ class Copies(NamedTuple):
     signature: np.ndarray  # its least hash, which its copies and its other strand mostly share
     present: np.ndarray  # words that the index must hold if the hairpin is in the genome, and does
     absent: np.ndarray  # such words that it lacks
+
+    def take(self, chosen: np.ndarray) -> "Copies":
+        return Copies(*(column[chosen] for column in self))
 
 
 def count_words(stretches: Iterable[np.ndarray]) -> CopyIndex:
@@ -52,16 +58,19 @@ def count_words(stretches: Iterable[np.ndarray]) -> CopyIndex:
             keys = (hashes % (1 << _KEY_BITS)).astype(np.uint32)
             for file, (start, stop) in zip(files, pairwise(edges), strict=True):
                 file.write(keys[start:stop].data)
-        kept_keys, kept_counts = [], []
+        kept_keys, kept_counts, words = [], [], sum(file.tell() for file in files) // 4
+        witnessed = _SAMPLED * _WITNESSES // max(words, _WITNESSES)
         for bucket, file in enumerate(files):
             file.seek(0)
             keys, counts = np.unique(np.frombuffer(file.read(), np.uint32), return_counts=True)
             file.close()
-            kept = (counts > 1) | (keys < (0 if bucket else _WITNESSED))
+            kept = (counts > 1) | (keys < witnessed - (bucket << _KEY_BITS))
             kept_keys.append(keys[kept])
             kept_counts.append(np.minimum(counts[kept], _MOST).astype(np.uint16))
     bounds = np.cumsum([0, *map(len, kept_keys)])
-    return CopyIndex(np.concatenate(kept_keys), np.concatenate(kept_counts), bounds)
+    return CopyIndex(
+        np.concatenate(kept_keys), np.concatenate(kept_counts), bounds, np.array(witnessed)
+    )
 
 
 def copies_of(index: CopyIndex, contexts: Contexts) -> Copies:
@@ -111,7 +120,7 @@ def _look_up(index: CopyIndex, contexts: Contexts, found: Copies) -> None:
             if hashed < _SAMPLED:
                 count, counted = _count(index, hashed), counted + 1
                 total += np.log10(count) if count > 1 else 0.0
-                if hashed < _WITNESSED:
+                if hashed < index.witnessed.item():
                     found.present[k] += count > 0
                     found.absent[k] += count == 0
         found.log10[k], found.signature[k] = total / max(counted, 1), least

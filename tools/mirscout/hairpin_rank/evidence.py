@@ -43,8 +43,7 @@ class Examiner(NamedTuple):
     screen: Screen
     seeds: Seeds
 
-    def examine(self, candidates: Candidates, copies: Copies) -> tuple[Evidence, np.ndarray]:
-        """The evidence, and which hairpins have a frame at all."""
+    def examine(self, candidates: Candidates, copies: Copies) -> Evidence:
         fit = fits(self.quick, candidates.contexts)
         table, seeds = np.zeros((len(fit), len(DESCRIPTORS)), np.float32), np.zeros(len(fit))
         table[:, : len(screen.DESCRIPTORS)] = screen.describe(candidates, fit)
@@ -53,5 +52,4 @@ class Examiner(NamedTuple):
         processing = process(self.full, chosen.contexts, self.seeds)
         table[passed] = describe(chosen, processing, self.quick)
         seeds[passed] = processing.seed_gain / LN_10
-        evidence = Evidence(table, passed, seeds, copies.log10, copies.signature % FOLDS)
-        return evidence, np.isfinite(fit)
+        return Evidence(table, passed, seeds, copies.log10, copies.signature % FOLDS)

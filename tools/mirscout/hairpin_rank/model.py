@@ -72,10 +72,10 @@ class Model:
     def summary(self) -> str:
         if not self.context:
             return "model used without a genome"
-        bases = f"{self.about['genome_bases']:,} nt"
+        bases = f"{self.about['genome_bases']:,} nt without N"
         if self.about["refitted"]:
-            return f"model refitted to a genome of {bases}"
-        return f"model used as it is, since {bases} are too few to refit on"
+            return f"model refitted to the genome ({bases})"
+        return f"copies counted in the genome, which is too small for a refit ({bases})"
 
     def examiner(self) -> Examiner:
         quick, full = averaged(self.networks[:1]), averaged(self.networks)

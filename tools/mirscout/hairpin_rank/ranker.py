@@ -10,10 +10,10 @@ from mirscout.common.arm_formats import new_arm
 from mirscout.common.errors import UsageError
 from mirscout.common.format_names import Format
 from mirscout.common.formats import Layout
-from mirscout.common.hairpin import ARMS, ARMS_BY, SHORT_ARMS, Hairpin
+from mirscout.common.hairpin import ARMS, ARMS_BY, Hairpin
 from mirscout.common.provenance import Stage, stage
 from mirscout.hairpin_rank import calibration
-from mirscout.hairpin_rank.candidates import Candidates, candidates_of, other_strands
+from mirscout.hairpin_rank.candidates import Candidates, as_if_scanned, other_strands
 from mirscout.hairpin_rank.copies import NO_INDEX, Copies, copies_of
 from mirscout.hairpin_rank.evidence import Evidence
 from mirscout.hairpin_rank.layout import ATTRIBUTES, rank_layout
@@ -23,7 +23,7 @@ from mirscout.hairpin_rank.processing import process
 from mirscout.hairpin_rank.reasons import reasons
 
 DECIMALS = 3
-_ABSENT_BY_CHANCE = 8  # hairpins; a strain's own variants stay below this, or below the rest
+_ABSENT_BY_CHANCE = 2  # hairpins; a strain's own variants stay below this, or below the rest
 
 
 class Ranked(NamedTuple):
@@ -47,8 +47,8 @@ class Ranker:
         self.min_score, self.expected_genes = min_score, expected_genes
         self.no_seeds, self.no_context = no_seeds, no_context
         self._context, self._examiner = self.model.context, self.model.examiner()
-        if self._context and no_context:
-            raise UsageError("--no-context goes with neither --genome nor a refitted model")
+        if no_context and (self._context or expected_genes):
+            raise UsageError("--no-context goes with neither a refitted model nor --expected-genes")
         if expected_genes and not self._context:
             raise UsageError("--expected-genes needs --genome, or a model refitted to the genome")
         genes = self.model.genes.evidence
@@ -56,16 +56,21 @@ class Ranker:
         self._recall = calibration.recall_curve(
             self._parts(genes).sum(axis=1), self.model.family_sizes
         )
+        self._precision = None
+        if self._context and expected_genes:
+            ranks = self._context.rank_curves[int(not no_seeds)]
+            self._precision = calibration.precision_curve(ranks, self._recall, expected_genes)
+
+    def recall_at(self, score: float) -> float:
+        return float(np.interp(score, *self._recall))
 
     def stage(self) -> Stage:
-        refitted = {True: "refitted", False: "copies", None: "none"}[
-            self.model.about.get("refitted")
-        ]
+        refitted = "refitted" if self.model.about.get("refitted") else "copies"
         return stage(
             COMMAND,
             model=self.model.about["name"],
             fingerprint=self.model.fingerprint(),
-            context=refitted,
+            context=refitted if self._context else "none",
             seeds=not self.no_seeds,
             expected_genes=self.expected_genes,
             min_score=None if self.min_score is None else float(self.min_score),
@@ -88,18 +93,15 @@ class Ranker:
                 "hairpins from a genome need --genome FASTA, or a --model refitted to it by"
                 f" {COMMAND}-train; --no-context scores them without, and far less precisely"
             )
-        candidates = candidates_of(hairpins)
+        candidates = as_if_scanned(hairpins)
         copies = copies_of(self._context.copies if self._context else NO_INDEX, candidates.contexts)
         if is_genomic and self._context:
             _require_same_genome(copies)
-        evidence, has_frame = self._examiner.examine(candidates, copies)
-        for k in np.flatnonzero(~has_frame).tolist():
-            candidates.hairpins[k].set_unscored(SHORT_ARMS)
-        parts = self._parts(self._in_context(evidence))
+        parts = self._parts_of(candidates, copies)
         least = -np.inf if self.min_score is None else self.min_score
-        kept = np.flatnonzero(has_frame & (parts.sum(axis=1).round(DECIMALS) >= least))
+        kept = np.flatnonzero(parts.sum(axis=1).round(DECIMALS) >= least)
         passing = candidates.take(kept)
-        self._annotate(passing, parts[kept], Copies(*(column[kept] for column in copies)))
+        self._annotate(passing, parts[kept], copies.take(kept))
 
         unscored, wanted = Counter[str](), set(map(id, passing.hairpins))
         for hairpin in hairpins:
@@ -109,8 +111,9 @@ class Ranker:
                 _clear(hairpin)
         return Ranked([h for h in hairpins if id(h) in wanted], len(hairpins), unscored)
 
-    def _in_context(self, evidence: Evidence) -> Evidence:
-        return evidence.beyond(float(self._context.typical_copies)) if self._context else evidence
+    def _parts_of(self, candidates: Candidates, copies: Copies) -> np.ndarray:
+        typical = float(self._context.typical_copies) if self._context else 0.0
+        return self._parts(self._examiner.examine(candidates, copies).beyond(typical))
 
     def _parts(self, evidence: Evidence) -> np.ndarray:
         seeds = evidence.seeds * (not self.no_seeds)
@@ -119,44 +122,53 @@ class Ranker:
     def _other_strand(self, candidates: Candidates, copies: Copies) -> np.ndarray:
         """The score that the other strand of each would have."""
         chosen, mates = other_strands(candidates.contexts)
-        evidence, has_frame = self._examiner.examine(mates, Copies(*(c[chosen] for c in copies)))
         scores = np.full(len(candidates.hairpins), -np.inf)
-        scores[chosen[has_frame]] = self._parts(self._in_context(evidence)).sum(axis=1)[has_frame]
+        scores[chosen] = self._parts_of(mates, copies.take(chosen)).sum(axis=1)
         return scores
 
     def _annotate(self, candidates: Candidates, parts: np.ndarray, copies: Copies) -> None:
         scores = parts.sum(axis=1).round(DECIMALS) + 0.0
+        own_strand = calibration.own_strand(scores, self._other_strand(candidates, copies))
+        is_minus = np.array([hairpin.strand == "-" for hairpin in candidates.hairpins], bool)
+        absent = [""] * len(scores)
+        columns = (  # in the order of ATTRIBUTES
+            _texts(np.interp(scores, *self._recall), ".3f"),
+            _texts(np.interp(scores, *self._precision), ".3g") if self._precision else absent,
+            reasons(parts),
+            np.where(is_minus != (own_strand < 0.5), "-", "+").tolist(),
+            _texts(np.maximum(own_strand, 1 - own_strand), ".2f"),
+            _texts(10**copies.log10, ".1f") if self._context else absent,
+        )
+        texts = _texts(scores, f".{DECIMALS}f")
+        for hairpin, score, *values in zip(candidates.hairpins, texts, *columns, strict=True):
+            _clear(hairpin)
+            hairpin.set_score(COMMAND, score)
+            hairpin.attributes |= {k: v for k, v in zip(ATTRIBUTES, values, strict=True) if v}
+
         seeds = None if self.no_seeds else self.model.seeds
         found = process(self._examiner.full, candidates.contexts, seeds, cut_by_seeds=True)
-        own_strand = calibration.own_strand(scores, self._other_strand(candidates, copies))
-        recall = np.interp(scores, *self._recall)
-        precision = np.full(len(scores), -1.0)
-        if self._context and self.expected_genes:
-            curve = self._context.rank_curves[int(not self.no_seeds)]
-            precision = calibration.precision(curve, scores, self.expected_genes * recall)
         cuts = found.cuts - candidates.contexts.known[:, :1]
-        columns = scores, recall, precision, found.guide_3p, own_strand, 10**copies.log10, cuts
-        rows = (column.tolist() for column in (*columns, found.confidence))
-        for hairpin, why, *row in zip(candidates.hairpins, reasons(parts), *rows, strict=True):
-            score, share, precise, guide_3p, strand, count, columns, sure = row
-            _clear(hairpin)
-            hairpin.set_score(COMMAND, f"{score:.{DECIMALS}f}")
-            values = (
-                *(f"{share:.3f}", precise >= 0 and f"{precise:.3g}", why),
-                *(ARMS[guide_3p > 0.5], f"{max(guide_3p, 1 - guide_3p):.2f}"),
-                "+-"[(hairpin.strand == "-") != (strand < 0.5)],
-                *(f"{max(strand, 1 - strand):.2f}", self._context and f"{count:.1f}"),
-            )
-            hairpin.attributes |= {k: v for k, v in zip(ATTRIBUTES, values, strict=True) if v}
-            _set_arms(hairpin, columns, [f"{p:.2f}" for p in sure], guide_3p > 0.5)
+        rows = (column.tolist() for column in (found.fit, cuts, found.confidence, found.guide_3p))
+        for hairpin, fit, *row in zip(candidates.hairpins, *rows, strict=True):
+            if fit > -np.inf:
+                _set_arms(hairpin, *row)
 
 
-def _set_arms(hairpin: Hairpin, cuts: list[int], confidence: list[str], guide: int) -> None:
+def _texts(numbers: np.ndarray, form: str) -> list[str]:
+    return [format(number, form) for number in numbers.tolist()]
+
+
+def _set_arms(hairpin: Hairpin, cuts: list[int], confidence: list[float], guide_3p: float) -> None:
     hairpin.arms, hairpin.attributes[ARMS_BY] = (), COMMAND
     for side, name in enumerate(ARMS):
-        first, last = confidence[2 * side : 2 * side + 2]
-        own = {"arm": name, "role": "mature" if side == guide else "star"}
-        own |= {"first_confidence": first, "last_confidence": last}
+        first, last = f"{confidence[2 * side]:.2f}", f"{confidence[2 * side + 1]:.2f}"
+        own = {
+            "arm": name,
+            "role": "mature" if side == (guide_3p > 0.5) else "star",
+            "role_confidence": f"{max(guide_3p, 1 - guide_3p):.2f}",
+            "first_confidence": first,
+            "last_confidence": last,
+        }
         hairpin.arms += (new_arm(hairpin, cuts[2 * side], cuts[2 * side + 1], name, first, own),)
 
 
@@ -171,9 +183,9 @@ def _clear(hairpin: Hairpin) -> None:
 
 
 def _require_same_genome(copies: Copies) -> None:
-    present, absent = (int(np.count_nonzero(words)) for words in (copies.present, copies.absent))
-    if absent > max(present, _ABSENT_BY_CHANCE):
+    foreign = int(np.count_nonzero(copies.absent > copies.present))
+    if foreign > max(int(np.count_nonzero(copies.present)), _ABSENT_BY_CHANCE):
         raise UsageError(
-            "these hairpins are not from the genome that --genome or the refitted --model stands"
-            " for; give the whole genome that they were found in"
+            "these hairpins are not from the genome that the model is fitted to;"
+            " fit it to the whole genome that they were found in"
         )

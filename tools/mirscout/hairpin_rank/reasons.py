@@ -9,7 +9,7 @@ class Topic(IntEnum):
     """What a descriptor is about."""
 
     SITES, ENERGY, DUPLEX, LOWER_STEM, LOOP = range(5)
-    COMPLEXITY, COMPOSITION, STRAND, SEED, COPIES = range(5, 10)
+    COMPLEXITY, COMPOSITION, STRAND, SEED, COPIES, SCREEN = range(5, 11)
 
 
 _MOST, _SMALLEST = 4, 0.1
@@ -22,9 +22,10 @@ _WORDS = {
     Topic.LOOP: ("loop like a miRNA's", "unusual loop"),
     Topic.COMPLEXITY: ("varied sequence", "simple or repetitive sequence"),
     Topic.COMPOSITION: ("base composition like a miRNA's", "unusual base composition"),
-    Topic.STRAND: ("other strand folds as a miRNA's does", "other strand is unlike a miRNA's"),
+    Topic.STRAND: ("strand bias like a miRNA's", "strand bias unlike a miRNA's"),
     Topic.SEED: ("seed of a known family", "seed of no widespread family"),
     Topic.COPIES: ("", "repeated in the genome"),
+    Topic.SCREEN: ("", "stem and fold too ordinary to pass the screen"),
 }
 
 

@@ -33,7 +33,7 @@ class Sample(NamedTuple):
 def examine_sample(examiner: Examiner, genome: Survey, threads: int) -> Sample:
     def examine(blocks: list[str]) -> tuple[Evidence, list[str], np.ndarray]:
         candidates = candidates_of(hairpins_in(blocks))
-        evidence, _ = examiner.examine(candidates, copies_of(genome.copies, candidates.contexts))
+        evidence = examiner.examine(candidates, copies_of(genome.copies, candidates.contexts))
         passed = np.flatnonzero(evidence.passed)
         loci = [candidates.hairpins[k].attributes["locus"] for k in passed.tolist()]
         return evidence.take(passed), loci, evidence.copies

@@ -36,7 +36,9 @@ class Scoring(NamedTuple):
         parts = np.zeros((len(table), len(Topic) + 1))
         for topic, column in zip(_TOPICS, self.screen.parts(table).T, strict=False):
             parts[:, topic] += share * column
-        parts[:, -1] = share * self.screen.intercept
+        parts[np.arange(len(table)), np.where(passed, -1, Topic.SCREEN)] = (
+            share * self.screen.intercept
+        )
         moved = np.zeros((len(Topic) + 1, np.count_nonzero(passed)))
         by_descriptor = credits(self.trees, table[passed], evidence.folds[passed]).T
         for topic, column in zip([*_TOPICS, -1], by_descriptor, strict=True):

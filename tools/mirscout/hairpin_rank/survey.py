@@ -28,7 +28,7 @@ class Survey(NamedTuple):
 
     def scale(self) -> float:
         """From a count in the sample to one in the genome."""
-        return self.bases / max(sum(map(_known_bases, self.sample)), 1)
+        return max(self.bases, 1) / max(sum(map(_known_bases, self.sample)), 1)
 
 
 def survey(genome: Path | str) -> Survey:

@@ -94,6 +94,10 @@ def hairpin_rank_train(
     with open_output(output, inputs) as out, progress(quiet, output) as show:
         if not known:
             base = Model.load(model)
+            if base.context:
+                raise UsageError(
+                    f"{model} is fitted to a genome already; give the model it came from"
+                )
             show("counting copies")
             surveyed = survey(genome)
             show("fitting")

@@ -119,7 +119,7 @@ def _held_out_evidence(
             chosen, examiner = members[folds[members] == fold], examiner_of(fold)
             examiner = examiner._replace(seeds=examiner.seeds._replace(levels=levels))
             batch = genes.take(chosen)
-            parts.append(examiner.examine(batch, copies_of(index, batch.contexts))[0])
+            parts.append(examiner.examine(batch, copies_of(index, batch.contexts)))
             order.append(chosen)
     return pooled(parts).take(np.argsort(np.concatenate(order)))._replace(folds=folds)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mirscout.common.cli import counted
+from mirscout.common.cli import unscored_clause
 from mirscout.common.descriptors import NEEDS_FOLDING, describe
 from mirscout.common.format_names import Format
 from mirscout.common.formats import Layout
@@ -49,10 +49,7 @@ class Tally:
     def summary(self, min_score: float) -> str:
         kept = f"with L >= {min_score:g}" if min_score else "scored"
         counts = f"{self.seen:,} hairpins, {self.kept:,} {kept}, {self.perfect:,} with L = 1"
-        hint = "; for a genome, run hairpin-find first" * (
-            0 < self.unscored["too_long"] == self.seen
-        )
-        return counts + counted("unscored", self.unscored) + hint
+        return counts + unscored_clause(self.unscored, self.seen)
 
 
 class Scorer:

@@ -40,5 +40,6 @@ def discover(
                 shortlist.add(ranked.hairpins)
                 seen += ranked.seen
                 show(f"{seen:,} hairpins in {finder.summary()}")
-        listed = write_results(files, shortlist, finder.stage(), ranker.stage(), threads)
+        stages, recall = (finder.stage(), ranker.stage()), ranker.recall_at(min_score)
+        listed = write_results(files, shortlist, *stages, threads, recall)
     return f"{seen:,} hairpins in {finder.summary()}; {model.summary()}; {listed}"

@@ -30,8 +30,7 @@ def gather(
     The cut-off is the shards' own unless a stricter one is given. Returns a summary.
     """
     paths = [path / GFF3 if path.is_dir() else path for path in shards]
-    stages = _common_stages(paths)
-    their_top = int(stages[COMMAND].settings["top"]) if COMMAND in stages else None
+    stages, their_top = _common_stages(paths)
     their_least = stages[RANK].settings.get("min-score")
     if top and their_top and top > their_top:
         raise UsageError(f"the shards kept their best {their_top:,} loci, so --top cannot be more")
@@ -48,10 +47,12 @@ def gather(
         for batch in batches(_records(paths), BATCH):
             shortlist.add(h for h in batch if not h.unscored and float(h.score) >= min_score)
         listed = write_results(files, shortlist, stages[FIND], stages[RANK], threads)
-    return f"{len(paths)} shards; {listed}"
+    return listed
 
 
-def _common_stages(files: list[Path]) -> dict[str, Stage]:
+def _common_stages(files: list[Path]) -> tuple[dict[str, Stage], int | None]:
+    """Also the fewest loci that a shard was cut to, if any was."""
+    tops: list[int] = []
     seen: dict[Shard, Path] = {}
     first: dict[str, str] = {}
     for file in files:
@@ -63,6 +64,8 @@ def _common_stages(files: list[Path]) -> dict[str, Stage]:
             [FIND, L_SCORE, RANK, COMMAND],
         ):
             raise DataError(file, f"is not from mirscout, nor from {FIND} piped once into {RANK}")
+        tops += [int(stage.settings["top"]) for stage in stages if stage.command == COMMAND]
+        stages = [stage for stage in stages if stage.command in (FIND, RANK)]
         shard = Shard.parse(stages[0].settings.pop("shard", "1/1"))
         settings = {
             f"{s.command} {key}": value for s in stages for key, value in s.settings.items()
@@ -78,7 +81,7 @@ def _common_stages(files: list[Path]) -> dict[str, Stage]:
     every = (Shard(number, shard.total) for number in range(1, shard.total + 1))
     if missing := next((other for other in every if other not in seen), None):
         raise DataError(f"shard {missing}", "is missing; give all shards of the run")
-    return {stage.command: stage for stage in stages}
+    return {stage.command: stage for stage in stages}, min(tops, default=None)
 
 
 def _records(files: list[Path]) -> Iterator[Hairpin]:

@@ -35,7 +35,12 @@ def open_results(folder: Path, inputs: Sequence[Path | None]) -> Iterator[dict[s
 
 
 def write_results(
-    files: dict[str, Output], shortlist: Shortlist, found: Stage, ranked: Stage, threads: int
+    files: dict[str, Output],
+    shortlist: Shortlist,
+    found: Stage,
+    ranked: Stage,
+    threads: int,
+    recall_at_cutoff: float | None = None,
 ) -> str:
     """Adds L to the candidates, and returns what a summary should say of them."""
     best, scorer = shortlist.best_first(), Scorer()
@@ -64,8 +69,9 @@ def write_results(
 
     if not best:
         return f"no candidate with a score >= {ranked.settings['min-score']}"
-    count = (
-        f"the best {len(best):,} (see --top)" if len(best) == shortlist.size else f"{len(best):,}"
-    )
-    score, recall = float(best[-1].score), float(best[-1].attributes[RECALL])
-    return f"{count} candidates down to score {score:.1f}, at an expected recall of {recall:.0%}"
+    least, recall = best[-1].score, float(best[-1].attributes[RECALL])
+    is_cut_short = len(best) == shortlist.size
+    if recall_at_cutoff is not None and not is_cut_short:
+        least, recall = ranked.settings["min-score"], recall_at_cutoff
+    count = f"{len(best):,} candidates" + " (the limit of --top)" * is_cut_short
+    return f"{count} with a score >= {least}, at an expected recall of {recall:.0%}"
