@@ -17,6 +17,8 @@ from mirscout.hairpin_rank.survey import Survey, hairpins_in, jobs_of, survey
 
 SMALL_GENOME = 2_000_000  # bases, below which there are too few hairpins to refit on
 _CARRIED = 0.25  # the weight of the model's own background, as a share of the genome's
+_MOST_EXAMPLES = 60_000
+_USUAL_SAMPLE = 10_000_000  # bases; with more, the genes weigh more too, or they would be swamped
 _TYPICAL = 0.25  # this quantile of the hairpins' copy numbers counts as one copy
 
 
@@ -55,15 +57,18 @@ def refit(model: Model, genome: Survey, threads: int = 1) -> Model:
     sample, scoring = examine_sample(model.examiner(), genome, threads), model.scoring
     is_refitted = genome.bases >= SMALL_GENOME and sample.hairpins > 0
     if is_refitted:
+        unseeded = scoring.scores(sample.evidence) - sample.evidence.seeds
+        own, carried = sample.examples().thinned(unseeded, _MOST_EXAMPLES), model.background
         # The model's own background keeps the kinds of false positive that a sample has few of.
-        own, carried = sample.examples(), model.background
         factor = _CARRIED * own.total / carried.total
         background = Examples(
             pooled([own.evidence, carried.evidence]),
             np.concatenate([own.weights, factor * carried.weights]),
             (1 + _CARRIED) * own.total,
         )
-        scoring = fit_scoring(scoring.screen, model.genes, background, threads)
+        gain = max(genome.bases / genome.scale() / _USUAL_SAMPLE, 1)
+        genes = Examples(model.genes.evidence, gain * model.genes.weights, gain * model.genes.total)
+        scoring = fit_scoring(scoring.screen, genes, background, threads)
     scores = scoring.scores(sample.evidence)
     curves = [
         rank_curve(s, sample.loci, genome.scale()) for s in (scores - sample.evidence.seeds, scores)

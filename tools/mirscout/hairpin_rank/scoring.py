@@ -24,6 +24,16 @@ class Examples(NamedTuple):
         np.ndarray
     )  # weight, with that of hairpins which did not pass the screen and are not here
 
+    def thinned(self, scores: np.ndarray, most: int) -> "Examples":
+        """Half are the best, and half an even sample of the others that stands for them all."""
+        if len(scores) <= most:
+            return self
+        best, others = np.split(np.argsort(-scores, kind="stable"), [most // 2])
+        stride = len(others) // (most // 2) + 1
+        others = others[::stride]
+        weights = np.concatenate([self.weights[best], stride * self.weights[others]])
+        return Examples(self.evidence.take(np.concatenate([best, others])), weights, self.total)
+
 
 class Scoring(NamedTuple):
     screen: Screen

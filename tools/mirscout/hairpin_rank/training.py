@@ -31,7 +31,7 @@ from mirscout.hairpin_rank.training_set import Known
 
 _LEAST_BACKGROUND = 50_000
 _FAMILY_DAMPING = 0.6  # a family of n genes weighs as much as n ** 0.4
-_KEPT_BEST = _KEPT_OTHERS = 6000  # background hairpins that a model carries for its refits
+_CARRIED = 12_000  # background hairpins that a model carries for its refits
 
 
 def require_background(genome: Survey, path: Path) -> None:
@@ -76,7 +76,7 @@ def train(about: dict[str, Any], known: Known, genome: Survey, steps: int, threa
     examples = Examples(evidence, weights, np.array(weights.sum()))
     sample = examine_sample(Examiner(networks[0], averaged(networks), screen, seeds), rest, threads)
     scoring = fit_scoring(screen, examples, sample.examples(), threads)
-    kept = _thinned(sample.examples(), scoring.scores(sample.examples().evidence))
+    kept = sample.examples().thinned(scoring.scores(sample.evidence), _CARRIED)
     about = about | {"genes": len(weights), "families": len(sizes)}
     return Model(about, networks, seeds, scoring, examples, family_sizes, kept)
 
@@ -129,15 +129,3 @@ def _members(groups: list[str]) -> dict[str, np.ndarray]:
     for k, group in enumerate(groups):
         members[group].append(k)
     return {group: np.array(numbers) for group, numbers in members.items()}
-
-
-def _thinned(background: Examples, scores: np.ndarray) -> Examples:
-    """The best, and an even sample of the others that stands for them all."""
-    order = np.argsort(-scores, kind="stable")
-    best, others = order[:_KEPT_BEST], order[_KEPT_BEST:]
-    stride = len(others) // _KEPT_OTHERS + 1
-    weights = np.concatenate(
-        [background.weights[best], stride * background.weights[others[::stride]]]
-    )
-    kept = background.evidence.take(np.concatenate([best, others[::stride]]))
-    return Examples(kept, weights, background.total)
