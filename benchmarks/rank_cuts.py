@@ -63,7 +63,7 @@ def row(method: Method, genes: list[Gene], records: list[Hairpin | None]) -> lis
         if r and "reasons" in r.attributes and r.arms
     ]
     if not ranked:
-        return [*cells, "", "", ""]
+        return [*cells, "", "", "", ""]
     guides = [
         (_guides(g), ("5p", "3p")[r.arms[1].attributes["role"] == "mature"]) for g, r in ranked
     ]
@@ -72,6 +72,7 @@ def row(method: Method, genes: list[Gene], records: list[Hairpin | None]) -> lis
         share(np.array([float(r.arms[0].score) for _, r in ranked])),
         share(np.array([float(ours in known) for known, ours in guides if len(known) == 1])),
         share(np.array([float(r.attributes["likely_strand"] == "+") for _, r in ranked])),
+        sum("screen" in r.attributes["reasons"] for _, r in ranked) + len(genes) - len(ranked),
     ]
 
 
@@ -106,7 +107,13 @@ def main() -> None:
             record.start, record.stop = gene.start, gene.stop
         rows.append([taxon, "held out, precursors without flanks", *row(seeded, genes, bare)])
     starts = [f"{side} start {how}" for side in ("5p", "3p") for how in ("exact", "within 2")]
-    rest = "5p / 3p end exact", "Stated for 5p start", "Guide arm", "Strand"
+    rest = (
+        "5p / 3p end exact",
+        "Stated for 5p start",
+        "Guide arm",
+        "Strand",
+        "Lost by scan or screen",
+    )
     print_table("Cuts, in percent", ["Taxon", "Model", "Genes", *starts, *rest], rows)
 
 

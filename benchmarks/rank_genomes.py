@@ -235,7 +235,8 @@ def main() -> None:
         ],
     }
     for title, header in headers.items():
-        print_table(title, ["Genome", *header], tables[title])
+        if tables[title]:
+            print_table(title, ["Genome", *header], tables[title])
 
 
 if __name__ == "__main__":
