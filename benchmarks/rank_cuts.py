@@ -8,7 +8,7 @@ import numpy as np
 from mature_accuracy import trained
 from maturebayes_models import ANIMAL, with_random_flanks
 from mirscout.common.candidates import whole_hairpin
-from mirscout.common.hairpin import Hairpin
+from mirscout.common.hairpin import ARMS, Hairpin
 from mirscout.common.mirbase import family_by_name, species_code, species_in
 from mirscout.hairpin_rank.genes import arms_by_side
 from mirscout.hairpin_rank.model import Model
@@ -29,7 +29,7 @@ def errors(method: Method, genes: list[Gene], records: list[Hairpin | None]) -> 
         ours = {arm.attributes["arm"]: arm for arm in record.arms} if record else {}
         origin = gene.sequence.find(curated()[gene.name].sequence)
         for side, span in arms_by_side(curated()[gene.name]).items():
-            arm = ours.get(("5p", "3p")[side])
+            arm = ours.get(ARMS[side])
             row[2 * side : 2 * side + 2] = np.subtract(arm[:2] if arm else np.inf, span) - origin
     return np.abs(found)
 
@@ -64,9 +64,7 @@ def row(method: Method, genes: list[Gene], records: list[Hairpin | None]) -> lis
     ]
     if not ranked:
         return [*cells, "", "", "", ""]
-    guides = [
-        (_guides(g), ("5p", "3p")[r.arms[1].attributes["role"] == "mature"]) for g, r in ranked
-    ]
+    guides = [(_guides(g), ARMS[r.arms[1].attributes["role"] == "mature"]) for g, r in ranked]
     return [
         *cells,
         share(np.array([float(r.arms[0].score) for _, r in ranked])),
@@ -79,7 +77,7 @@ def row(method: Method, genes: list[Gene], records: list[Hairpin | None]) -> lis
 def _guides(gene: Gene) -> list[str]:
     known = curated()[gene.name]
     matures = {known.inside(arm) for arm in known.arms if arm.attributes["role"] == "mature"}
-    return [("5p", "3p")[side] for side, span in arms_by_side(known).items() if span in matures]
+    return [ARMS[side] for side, span in arms_by_side(known).items() if span in matures]
 
 
 def main() -> None:

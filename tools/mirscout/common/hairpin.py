@@ -11,7 +11,6 @@ SHORTEST_RECORD, LONGEST_RECORD = 30, 3000
 STRUCTURE_BY = "structure_by"  # present where a structure is not from the search for stem-loops
 ARMS_BY = "arms_by"
 ARMS = "5p", "3p"
-SHORT_ARMS = "short_arms"  # why a hairpin has no room for a mature
 SOURCE = "mirscout"
 
 

@@ -13,15 +13,12 @@ from typing import Any, BinaryIO, TypeVar
 import numpy as np
 
 from mirscout.common.errors import DataError, UsageError
+from mirscout.common.shipped import shipped_models
 from mirscout.common.source import Kind, open_source
 
 FORMAT_VERSION = 1
 _HEADER, _ARCHIVE_MARK = "model", b"PK\x03\x04"
 Model = TypeVar("Model")
-
-
-def shipped_models(folder: Path) -> dict[str, Path]:
-    return {path.stem: path for path in sorted(folder.glob("*.*"))}
 
 
 def dump_model(kind: str, content: dict[str, Any]) -> str:

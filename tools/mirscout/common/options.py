@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from mirscout import __version__
 from mirscout.common.format_names import Format
+from mirscout.common.shipped import shipped_models
 
 
 def _print_version(context: typer.Context, wanted: bool) -> None:
@@ -25,7 +26,7 @@ def finite(number: float | None) -> float | None:
 
 
 def model_option(folder: Path, trainer: str) -> Any:
-    names = ", ".join(sorted(path.stem for path in folder.glob("*.*")))
+    names = ", ".join(shipped_models(folder))
     return Option(
         "--model", metavar="NAME|FILE", help=f"A file from {trainer}, or one of: {names}."
     )
@@ -99,6 +100,7 @@ Families = Annotated[
         help="Columns hairpin and family, for folds.  [default: by miRNA number]",
     ),
 ]
+DEFAULT_NAME, DEFAULT_SOURCE = "custom", "not stated"
 NameOfModel = Annotated[
     str, Option("--name", metavar="TEXT", help="The model's name, for result headers.")
 ]

@@ -11,7 +11,7 @@ from enum import StrEnum
 from itertools import chain
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import NamedTuple, TextIO, cast
+from typing import BinaryIO, NamedTuple, TextIO, cast
 
 from xopen import xopen
 
@@ -96,17 +96,24 @@ class Source:
             raise self.error(f"is truncated or damaged ({cause}); copy it again") from cause
 
 
+def _open_bytes(path: Path | str) -> tuple[str, BinaryIO]:
+    """The name to show, and the file."""
+    if str(path) == "-":
+        return STDIN, open(sys.stdin.fileno(), "rb", closefd=False)
+    return str(path), open(path, "rb")
+
+
 @contextmanager
 def open_source(path: Path | str) -> Iterator[Source]:
     """Open a plain or compressed file, or standard input for `-`."""
-    is_stdin = str(path) == "-"
+    name, file = _open_bytes(path)
     with (
-        open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as file,
+        file,
         # A stream that has only a descriptor gives xopen no file name to go by.
         open(file.fileno(), "rb", closefd=False) as nameless,
         xopen(nameless, "rt", encoding="utf-8-sig", threads=0) as stream,
     ):
-        yield Source(STDIN if is_stdin else str(path), stream)
+        yield Source(name, stream)
 
 
 class _Copy(NamedTuple):
@@ -125,15 +132,15 @@ class _Copy(NamedTuple):
 @contextmanager
 def rereadable(path: Path) -> Iterator[Path]:
     """For an input that is read twice. A pipe is first copied to a temporary file."""
-    is_stdin = str(path) == "-"
-    if not is_stdin and path.is_file():
+    if str(path) != "-" and path.is_file():
         yield path
         return
     with NamedTemporaryFile() as copy:
-        with open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as file:
+        name, file = _open_bytes(path)
+        with file:
             shutil.copyfileobj(file, copy)
         copy.flush()
-        yield cast(Path, _Copy(copy.name, STDIN if is_stdin else str(path)))
+        yield cast(Path, _Copy(copy.name, name))
 
 
 def _sniff(head: str) -> tuple[Kind, list[str]]:

@@ -42,7 +42,6 @@ class Model:
     seeds: Seeds
     scoring: Scoring
     genes: Examples  # each as seen by the network that was trained without its family
-
     family_sizes: np.ndarray  # for each gene
     background: Examples
     context: Context | None = None
@@ -116,9 +115,14 @@ def _build(content: dict[str, Any]) -> Model:
         raise ValueError("its descriptors are not this version's")
     tables, heads, shapes = _nested(Network, "networks", content)
     tables = tables.astype(np.float32) * np.float32(_STEP)
-    about = {key: value for key, value in content.items() if not isinstance(value, np.ndarray)}
+    about = {
+        key: value
+        for key, value in content.items()
+        if not isinstance(value, np.ndarray)
+        and key not in ("format_version", "kind", "descriptors")
+    }
     model = Model(
-        {key: about[key] for key in about if key not in ("format_version", "kind", "descriptors")},
+        about,
         list(map(Network, tables, heads, shapes)),
         _nested(Seeds, "seeds", content),
         _nested(Scoring, "scoring", content),

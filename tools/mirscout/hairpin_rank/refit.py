@@ -55,6 +55,7 @@ def examine_sample(examiner: Examiner, genome: Survey, threads: int) -> Sample:
 def refit(model: Model, genome: Survey, threads: int = 1) -> Model:
     """On a small genome the trees stay as they are, and only the copy numbers are new."""
     sample, scoring = examine_sample(model.examiner(), genome, threads), model.scoring
+    scale = genome.scale()
     is_refitted = genome.bases >= SMALL_GENOME and sample.hairpins > 0
     if is_refitted:
         unseeded = scoring.scores(sample.evidence) - sample.evidence.seeds
@@ -66,13 +67,11 @@ def refit(model: Model, genome: Survey, threads: int = 1) -> Model:
             np.concatenate([own.weights, factor * carried.weights]),
             (1 + _CARRIED) * own.total,
         )
-        gain = max(genome.bases / genome.scale() / _USUAL_SAMPLE, 1)
+        gain = max(genome.bases / scale / _USUAL_SAMPLE, 1)
         genes = Examples(model.genes.evidence, gain * model.genes.weights, gain * model.genes.total)
         scoring = fit_scoring(scoring.screen, genes, background, threads)
     scores = scoring.scores(sample.evidence)
-    curves = [
-        rank_curve(s, sample.loci, genome.scale()) for s in (scores - sample.evidence.seeds, scores)
-    ]
+    curves = [rank_curve(s, sample.loci, scale) for s in (scores - sample.evidence.seeds, scores)]
     context = Context(genome.copies, np.array(sample.typical_copies), np.array(curves))
     about = model.about | {"genome_bases": genome.bases, "refitted": is_refitted}
     return replace(model, about=about, scoring=scoring, context=context)

@@ -20,9 +20,7 @@ _TOPICS = np.array(list(DESCRIPTORS.values()))
 class Examples(NamedTuple):
     evidence: Evidence
     weights: np.ndarray
-    total: (
-        np.ndarray
-    )  # weight, with that of hairpins which did not pass the screen and are not here
+    total: np.ndarray  # weight, with that of the hairpins that the screen kept out of here
 
     def thinned(self, scores: np.ndarray, most: int) -> "Examples":
         """Half are the best, and half an even sample of the others that stands for them all."""

@@ -52,8 +52,8 @@ def hairpin_rank_train(
     steps: Annotated[
         int, Option(min=10, metavar="N", help="Batches that each network learns from.")
     ] = DEFAULT_STEPS,
-    name: options.NameOfModel = "custom",
-    source: options.SourceOfModel = "not stated",
+    name: options.NameOfModel = options.DEFAULT_NAME,
+    source: options.SourceOfModel = options.DEFAULT_SOURCE,
     seqid_map: options.SeqidMap = None,
     threads: options.Threads = 1,
     quiet: options.Quiet = False,
@@ -80,8 +80,8 @@ def hairpin_rank_train(
     for_scratch |= {"--families": families, "--seqid-map": seqid_map}
     changed = {
         "--steps": steps != DEFAULT_STEPS,
-        "--name": name != "custom",
-        "--source": source != "not stated",
+        "--name": name != options.DEFAULT_NAME,
+        "--source": source != options.DEFAULT_SOURCE,
     }
     if not known and (stray := [key for key, value in (for_scratch | changed).items() if value]):
         raise UsageError(f"{stray[0]} is for training from scratch, which needs --known")

@@ -1,7 +1,6 @@
 """Training a model from scratch, on known genes and the hairpins of some background."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -70,13 +69,12 @@ def train(about: dict[str, Any], known: Known, genome: Survey, steps: int, threa
     by_chance = _levels_at(plain.levels_in(best), process(networks[0], best).cuts)
     seeds = plain._replace(weights=_fit_seeds(known, weights, by_chance))
 
-    evidence = _held_out_evidence(
-        known, folds, lambda f: Examiner(networks[f], networks[f], screen, seeds)
-    )
+    evidence = _held_out_evidence(known, folds, [Examiner(n, n, screen, seeds) for n in networks])
     examples = Examples(evidence, weights, np.array(weights.sum()))
     sample = examine_sample(Examiner(networks[0], averaged(networks), screen, seeds), rest, threads)
-    scoring = fit_scoring(screen, examples, sample.examples(), threads)
-    kept = sample.examples().thinned(scoring.scores(sample.evidence), _CARRIED)
+    background = sample.examples()
+    scoring = fit_scoring(screen, examples, background, threads)
+    kept = background.thinned(scoring.scores(sample.evidence), _CARRIED)
     about = about | {"genes": len(weights), "families": len(sizes)}
     return Model(about, networks, seeds, scoring, examples, family_sizes, kept)
 
@@ -106,9 +104,7 @@ def _fit_seeds(known: Known, weights: np.ndarray, by_chance: np.ndarray) -> np.n
     return fit_weights(levels, guide_3p, weights * has_both, by_chance)
 
 
-def _held_out_evidence(
-    known: Known, folds: np.ndarray, examiner_of: Callable[[int], Examiner]
-) -> Evidence:
+def _held_out_evidence(known: Known, folds: np.ndarray, examiners: list[Examiner]) -> Evidence:
     """With no genome at hand, a gene's copies are those among its own species' genes."""
     genes, parts, order = known.genes.candidates, [], []
     for members in _members([species_code(name) for name in known.genes.names]).values():
@@ -116,7 +112,7 @@ def _held_out_evidence(
         index = count_words([encode(["N".join(species.stems.sequences)]).data])
         levels = known.seeds.levels(without=known.genera[members[0]])
         for fold in np.unique(folds[members]).tolist():
-            chosen, examiner = members[folds[members] == fold], examiner_of(fold)
+            chosen, examiner = members[folds[members] == fold], examiners[fold]
             examiner = examiner._replace(seeds=examiner.seeds._replace(levels=levels))
             batch = genes.take(chosen)
             parts.append(examiner.examine(batch, copies_of(index, batch.contexts)))

@@ -9,13 +9,14 @@ import numpy as np
 from mirscout.common.arm_formats import ArmLayout, new_arm
 from mirscout.common.format_names import Format
 from mirscout.common.formats import Layout
-from mirscout.common.hairpin import ARMS, ARMS_BY, SHORT_ARMS, Arm, Hairpin
+from mirscout.common.hairpin import ARMS, ARMS_BY, Arm, Hairpin
 from mirscout.common.provenance import Stage, stage
 from mirscout.maturebayes.model import Model
 from mirscout.maturebayes.options import Report
 from mirscout.maturebayes.windows import MAY_LACK, Precursors, Windows
 
 COMMAND = "maturebayes"
+SHORT_ARMS = "short_arms"
 _DECIMALS = 3
 
 

@@ -61,8 +61,8 @@ def maturebayes_train(
     distances: Annotated[
         Path | None, Option(metavar="TSV", help="Write the distances to the loop here.")
     ] = None,
-    name: options.NameOfModel = "custom",
-    source: options.SourceOfModel = "not stated",
+    name: options.NameOfModel = options.DEFAULT_NAME,
+    source: options.SourceOfModel = options.DEFAULT_SOURCE,
     genome: options.GenomeOfCandidates = None,
     seqid_map: options.SeqidMap = None,
     threads: options.Threads = 1,

@@ -46,8 +46,7 @@ def gather(
     with open_results(folder, paths) as files:
         for batch in batches(_records(paths), BATCH):
             shortlist.add(h for h in batch if not h.unscored and float(h.score) >= min_score)
-        listed = write_results(files, shortlist, stages[FIND], stages[RANK], threads)
-    return listed
+        return write_results(files, shortlist, stages[FIND], stages[RANK], threads)
 
 
 def _common_stages(files: list[Path]) -> tuple[dict[str, Stage], int | None]:
